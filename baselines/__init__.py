@@ -1,0 +1,1 @@
+"""Train, predict and score. Only training and prediction need torch."""

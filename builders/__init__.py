@@ -1,0 +1,1 @@
+"""Read sources, make rows, select and write."""

@@ -1,0 +1,1 @@
+"""CoNaLa pairs joined to their Stack Overflow questions."""

@@ -1,0 +1,1 @@
+"""Notebooks turned into rows of juice_plots."""

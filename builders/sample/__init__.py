@@ -1,0 +1,1 @@
+"""A small made-up sample of both corpora."""

@@ -1,0 +1,1 @@
+"""Cells in; plot, marks and schemas out."""

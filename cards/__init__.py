@@ -1,0 +1,1 @@
+"""Statistics, data set cards and the HTML report."""

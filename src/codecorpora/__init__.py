@@ -1,0 +1,1 @@
+"""Build, check and publish two code-generation data sets."""

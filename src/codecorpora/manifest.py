@@ -1,0 +1,97 @@
+"""`manifest.json`: what a built folder holds and how it was made."""
+
+import hashlib
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal
+
+import msgspec
+
+from codecorpora.errors import InputError
+from codecorpora.ledger import Step
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+CARD = "README.md"
+DROPPED = "dropped.jsonl"
+
+type CorpusName = Literal["conala_bodies", "juice_plots"]
+type Protocol = Literal["clean", "paper"]
+
+
+class Source(msgspec.Struct, frozen=True):
+    """An input. `name` is a file's or a repository's name, never a local path."""
+
+    role: str
+    name: str
+    sha256: str
+    bytes: int
+
+
+class Shard(msgspec.Struct, frozen=True):
+    sha256: str
+    bytes: int
+    rows: int
+    arrow_bytes: int
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    corpus: CorpusName
+    built_with: str
+    sample: bool
+    protocol: Protocol
+    settings: dict[str, Any]
+    command: str
+    """The command that rebuilds the corpus, with inputs by name."""
+    notes: list[str]
+    """What a reader of this particular build must know. The card repeats them."""
+    inputs: list[Source]
+    configs: dict[str, dict[str, list[str]]]
+    """Config, then split, to shard paths in row order. The first config is the default."""
+    shards: dict[str, Shard]
+    ledger: dict[str, Step]
+    card_sha256: str = ""
+
+    def rows(self, config: str, split: str) -> int:
+        return sum(self.shards[path].rows for path in self.configs[config][split])
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+class _Version(msgspec.Struct):
+    format_version: int
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise InputError(
+            f"{folder} is not a built corpus: it has no {MANIFEST}. "
+            "Build one with `codecorpora build conala`, `build plots` or `build --sample`."
+        )
+    data = path.read_bytes()
+    try:
+        if (version := msgspec.json.decode(data, type=_Version).format_version) > FORMAT_VERSION:
+            raise InputError(f"{path} has format {version}: upgrade codecorpora to read it.")
+        manifest = msgspec.json.decode(data, type=Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is damaged or not from codecorpora: {error}.") from error
+    # Rebuilds delete these paths and pushes upload them, so they must stay inside the folder.
+    for name in manifest.shards:
+        parts = PurePosixPath(name).parts
+        if len(parts) != 2 or parts[0] != "data" or "\\" in name or not name.endswith(".parquet"):
+            raise InputError(f"{path} lists {name!r}, which is not a shard under data/.")
+    for splits in manifest.configs.values():
+        for name in {*names for names in splits.values()} - manifest.shards.keys():
+            raise InputError(f"{path} has a config with {name!r}, which is not among its shards.")
+    return manifest
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def describe_source(role: str, path: Path) -> Source:
+    return Source(role, path.name, file_sha256(path), path.stat().st_size)

@@ -1,0 +1,1 @@
+"""Metrics that need neither a model nor a corpus."""

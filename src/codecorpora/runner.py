@@ -1,0 +1,179 @@
+"""Run a plain function over shards of input, keeping each finished shard for a rerun."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import resources
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+import pyarrow as pa
+
+from codecorpora.engines import Engine
+from codecorpora.errors import InputError
+from codecorpora.progress import progress
+
+type Tables = Mapping[str, pa.Table]
+type Transform[Item] = Callable[[Sequence[Item]], Tables]
+
+_CRASHED = "crashed.json"
+_SHARD_CODE = ("codecorpora", "codecorpora.builders", "codecorpora.canonicalize")
+_SHARD_LIBRARIES = ("fissix", "libcst", "lxml", "msgspec", "nbformat", "pyarrow")
+
+
+@dataclass(frozen=True, slots=True)
+class Job[Item]:
+    """One pass over an input.
+
+    `transform` is importable and pure. Items and `settings` are what msgspec can encode, and
+    together they decide the result: an item that names a file also carries the file's state.
+    `name_of` tells the user which item it was, should one kill a worker.
+    """
+
+    label: str
+    transform: Transform[Item]
+    name_of: Callable[[Item], str]
+    settings: object = None
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedShard:
+    folder: Path
+
+    def table(self, name: str) -> pa.Table:
+        with pa.OSFile(str(self.folder / f"{name}.arrow")) as file:
+            return pa.ipc.open_file(file).read_all()
+
+    def crashed(self) -> list[str]:
+        """The names of the items left out because each, on its own, killed a worker."""
+        return msgspec.json.decode((self.folder / _CRASHED).read_bytes(), type=list[str])
+
+
+@cache
+def code_version() -> bytes:
+    digest = hashlib.sha256(repr([version(name) for name in _SHARD_LIBRARIES]).encode())
+    for package in _SHARD_CODE:
+        for path in sorted(Path(str(resources.files(package))).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.digest()
+
+
+def _finish_shard[Item](
+    transform: Transform[Item], items: Sequence[Item], folder: Path, crashed: Sequence[str] = ()
+) -> None:
+    tables = transform(items)
+    if not folder.parent.is_dir():
+        raise InputError(f"A worker cannot see {folder.parent}: workers need shared storage.")
+    partial_folder = folder.with_name(f"{uuid.uuid4().hex}.partial")
+    partial_folder.mkdir()
+    try:
+        for name, table in tables.items():
+            with (
+                (partial_folder / f"{name}.arrow").open("wb") as file,
+                pa.ipc.new_file(file, table.schema) as writer,
+            ):
+                writer.write_table(table)
+        (partial_folder / _CRASHED).write_bytes(msgspec.json.encode(crashed))
+        os.rename(partial_folder, folder)  # noqa: PTH104
+    except OSError:
+        shutil.rmtree(partial_folder, ignore_errors=True)
+        # A cluster may run a task twice; the first result stands.
+        if not folder.is_dir():
+            raise
+
+
+def _try_items[Item](transform: Transform[Item], items: Sequence[Item]) -> None:
+    transform(items)
+
+
+class Runner:
+    def __init__(self, engine: Engine, folder: Path) -> None:
+        self._engine = engine
+        self._folder = folder
+        self.reused_shards = 0
+
+    def run[Item](
+        self, job: Job[Item], shards: Iterable[Sequence[Item]], total: int | None = None
+    ) -> list[FinishedShard]:
+        """The results in the order of `shards`, which is read only as workers come free.
+
+        A shard should be under a second of work, since that is what a kill loses.
+        """
+        self._folder.mkdir(exist_ok=True)
+        folders: list[Path] = []
+        in_flight: dict[Future[None], tuple[Sequence[Item], Path]] = {}
+        with progress(job.label, total, job.label) as advance:
+
+            def settle(most_in_flight: int) -> None:
+                interrupted = []
+                # After a death nothing else may run, or it could not be told who caused the next.
+                while len(in_flight) > (0 if interrupted else most_in_flight):
+                    for future in wait(in_flight, return_when=FIRST_COMPLETED).done:
+                        shard = in_flight.pop(future)
+                        advance(len(shard[0]))
+                        if not self._survived(future):
+                            interrupted.append(shard)
+                for items, folder in interrupted:
+                    self._retry_alone(job, items, folder)
+
+            for items in shards:
+                folders.append(folder := self._shard_folder(job, items))
+                if folder.is_dir():
+                    self.reused_shards += 1
+                    advance(len(items))
+                    continue
+                task = partial(_finish_shard, job.transform, items, folder)
+                in_flight[self._engine.submit(task)] = (items, folder)
+                settle(self._engine.capacity - 1)
+            settle(0)
+        return [FinishedShard(folder) for folder in folders]
+
+    def _shard_folder[Item](self, job: Job[Item], items: Sequence[Item]) -> Path:
+        digest = hashlib.sha256(code_version())
+        digest.update(
+            msgspec.msgpack.encode((job.label, job.settings, items), order="deterministic")
+        )
+        return self._folder / digest.hexdigest()[:32]
+
+    def _survived(self, future: Future[None]) -> bool:
+        error = future.exception()
+        if error and not self._engine.is_worker_death(error):
+            raise error
+        return error is None
+
+    def _retry_alone[Item](self, job: Job[Item], items: Sequence[Item], folder: Path) -> None:
+        def finishes(kept: Sequence[Item], crashed: Sequence[str]) -> bool:
+            task = partial(_finish_shard, job.transform, kept, folder, crashed)
+            return self._survived(self._engine.submit(task))
+
+        def survives(places: range) -> bool:
+            task = partial(_try_items, job.transform, [items[place] for place in places])
+            return self._survived(self._engine.submit(task))
+
+        def deadly(places: range) -> list[int]:
+            if survives(places):
+                return []
+            if len(places) == 1:
+                return list(places)
+            return deadly(places[: len(places) // 2]) + deadly(places[len(places) // 2 :])
+
+        if finishes(items, []):
+            return
+        if not survives(range(0)):
+            raise InputError(
+                "Workers die before they read any input. A script that builds a corpus needs "
+                'an `if __name__ == "__main__":` guard, or workers=1.'
+            )
+        crashed = deadly(range(len(items)))
+        kept = [item for place, item in enumerate(items) if place not in crashed]
+        if not finishes(kept, [job.name_of(items[place]) for place in crashed]):
+            raise InputError(
+                "Workers keep dying, and no single input is the cause. They may be short of "
+                "memory: run the same command with fewer --workers to go on."
+            )

@@ -1,0 +1,16 @@
+"""Labelled stretches of a text that itself stays untouched."""
+
+from typing import TypedDict
+
+import pyarrow as pa
+
+
+class Span(TypedDict):
+    """`text[start:end]`, in code points."""
+
+    start: int
+    end: int
+    kind: str
+
+
+SPANS_TYPE = pa.list_(pa.struct({"start": pa.int32(), "end": pa.int32(), "kind": pa.string()}))

@@ -1,0 +1,53 @@
+"""The one Parquet writer: batches in, shards named by their content out."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from codecorpora.manifest import Shard, file_sha256
+
+ROW_GROUP_BYTES = 16 << 20
+SHARD_BYTES = 512 << 20
+
+
+def _row_groups(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    waiting, size = [], 0
+    for table in tables:
+        if table.num_rows:
+            waiting.append(table)
+            size += table.nbytes
+        if size >= ROW_GROUP_BYTES:
+            yield pa.concat_tables(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield pa.concat_tables(waiting)
+
+
+def write_shards(folder: Path, stem: str, tables: Iterable[pa.Table]) -> dict[str, Shard]:
+    """Write `data/STEM-NNNNN-DIGEST.parquet` under `folder`; nothing when there are no rows.
+
+    The digest in the name is what stops `datasets` from serving an older build from its cache.
+    """
+    (folder / "data").mkdir(parents=True, exist_ok=True)
+    shards = {}
+    groups = _row_groups(tables)
+    for number, first in zip(count(), groups):
+        path = folder / "data" / f"{stem}.partial"
+        rows = size = 0
+        with (
+            path.open("wb") as file,
+            pq.ParquetWriter(file, first.schema, compression="zstd", use_dictionary=False) as out,
+        ):
+            for group in chain([first], groups):
+                out.write_table(group)
+                rows, size = rows + group.num_rows, size + group.nbytes
+                if size >= SHARD_BYTES:
+                    break
+        digest = file_sha256(path)
+        name = f"data/{stem}-{number:05}-{digest[:12]}.parquet"
+        shards[name] = Shard(digest, path.stat().st_size, rows, size)
+        path.replace(folder / name)
+    return shards
