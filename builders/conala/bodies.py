@@ -1,0 +1,90 @@
+"""The shard transform: questions in, their columns of the corpus out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+
+import pyarrow as pa
+
+from codecorpora.builders.conala.marked_up import split_marked_up
+from codecorpora.builders.conala.modalities import (
+    MAX_NESTING,
+    Body,
+    TooDeep,
+    html_parser,
+    split_html,
+)
+from codecorpora.builders.conala.question import Question
+from codecorpora.errors import InputError
+from codecorpora.runner import Job, Tables
+from codecorpora.schemas import CONALA_SCHEMA
+from codecorpora.spans import SPANS_TYPE
+
+# A small part of a second's work, however long the posts are.
+SHARD_QUESTIONS = 4096
+SHARD_CHARACTERS = 8_000_000
+
+_COPIED = (
+    "question_id",
+    "title",
+    "tags",
+    "score",
+    "has_accepted_answer",
+    "link",
+    "author",
+    "license",
+)
+
+
+def in_shards(questions: Iterable[Question]) -> Iterator[list[Question]]:
+    shard, characters = [], 0
+    for question in questions:
+        shard.append(question)
+        characters += len(question.markup)
+        if len(shard) == SHARD_QUESTIONS or characters >= SHARD_CHARACTERS:
+            yield shard
+            shard, characters = [], 0
+    if shard:
+        yield shard
+
+
+def _split(questions: Sequence[Question]) -> Iterator[Body]:
+    parser = html_parser()
+    for question in questions:
+        markup = question.markup
+        try:
+            yield split_marked_up(markup) if question.from_paper else split_html(markup, parser)
+        except TooDeep:
+            raise InputError(
+                f"The HTML of question {question.question_id} is nested over {MAX_NESTING} deep, "
+                "which no real post is. Mend it, or leave it out with --exclude."
+            ) from None
+
+
+def _spans_column(bodies: Sequence[Body]) -> pa.Array:
+    columns = (
+        [*[0, *body.ends][:-1] for body in bodies],
+        [*body.ends for body in bodies],
+        [*body.kinds for body in bodies],
+    )
+    fields = list(SPANS_TYPE.value_type)
+    arrays = [pa.array(column, field.type) for column, field in zip(columns, fields, strict=True)]
+    offsets = pa.array(accumulate((len(body.ends) for body in bodies), initial=0), pa.int32())
+    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(arrays, fields=fields))
+
+
+def question_columns(questions: Sequence[Question]) -> Tables:
+    bodies = list(_split(questions))
+    columns = {
+        name: pa.array([getattr(item, name) for item in questions], CONALA_SCHEMA.field(name).type)
+        for name in _COPIED
+    }
+    columns["body"] = pa.array([body.text for body in bodies], pa.string())
+    columns["spans"] = _spans_column(bodies)
+    return {"questions": pa.table(columns)}
+
+
+def _name(question: Question) -> str:
+    return f"question {question.question_id}"
+
+
+BODIES = Job("questions", question_columns, _name)
