@@ -14,17 +14,15 @@ _NODE = re.compile(
     r"(?<!\S)<(p|a|b|i|s|em|strong|strike|del|sub|sup|kbd|li|dd|dt|h[1-6]|blockquote"
     r"|pre|code|code_block)> "
 )
+# An output marker after a finished input line was added. Any other stands for `...`.
+_ADDED_OUTPUT = re.compile(r"^(?=.*<console_in>)(.*+(?<![:,\\])\n)<console_out> ", re.MULTILINE)
 _TAKES_NO_SPACE_BEFORE = re.compile(r"[\s.,;:!?)\]/]")
 _TAKES_NO_SPACE_AFTER = ("( ", "[ ", "/ ")
 
 
 def _without_prompts(node: str) -> str:
-    """An output marker just after an input line was added. Any other stands for `...`."""
-    lines = node.splitlines(keepends=True)
-    for place in range(1, len(lines)):
-        if "<console_in>" in lines[place - 1] and lines[place].startswith("<console_out>"):
-            lines[place] = lines[place].removeprefix("<console_out>").removeprefix(" ")
-    return "".join(lines).replace("<console_in>", ">>>").replace("<console_out>", "...")
+    node = _ADDED_OUTPUT.sub(r"\1", node)
+    return node.replace("<console_in>", ">>>").replace("<console_out>", "...")
 
 
 def _space_was_added(text: str, kind: str, after: str, kind_after: str) -> bool:
