@@ -68,6 +68,7 @@ class Build:
         }
         if not filled:
             raise InputError(f"No rows were kept, so nothing was built. {self._losses()}")
+        used = {*shards for splits in filled.values() for shards in splits.values()}
         options, stage = self.options, self._destination.stage
         if options.exclude:
             self.inputs.append(describe_source("exclude", options.exclude))
@@ -81,7 +82,7 @@ class Build:
             notes=self.notes,
             inputs=self.inputs,
             configs=filled,
-            shards=self._shards,
+            shards={name: shard for name, shard in self._shards.items() if name in used},
             ledger=self.ledger.steps(),
         )
         card = render_card(Corpus(stage, manifest)).encode()
@@ -101,13 +102,14 @@ class Build:
         return shlex.join(words)
 
     def _losses(self) -> str:
-        return " ".join(
+        losses = " ".join(
             f"Of {step.read:,} {name.replace('_', ' ')}: "
             + ", ".join(f"{count:,} {reason}" for reason, count in step.dropped.items())
             + "."
             for name, step in self.ledger.steps().items()
             if step.dropped
         )
+        return losses or "The input held nothing to read."
 
 
 @contextmanager
@@ -115,7 +117,7 @@ def start_build(corpus: CorpusName, options: BuildOptions) -> Iterator[Build]:
     if options.protocol not in ("clean", "paper"):
         raise InputError(f"The protocol is `clean` or `paper`, not {options.protocol!r}.")
     with (
-        claim(options.out or Path(corpus), sample=options.sample) as destination,
+        claim(options.out or Path(corpus), corpus, sample=options.sample) as destination,
         closing(start_engine(options.workers, options.scheduler)) as engine,
     ):
         yield Build(corpus, options, destination, Runner(engine, destination.shards))

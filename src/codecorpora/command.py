@@ -1,6 +1,7 @@
 """What every command and script shares: parsing, one-line errors and JSON output."""
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -55,9 +56,14 @@ def run_command(
     except BrokenPipeError:
         # The reader, such as `head`, has had enough; keep the exit-time flush quiet too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"error: {place}{error.strerror or error}.")
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        advice = " Make room and run the same command again." if is_full else ""
+        sys.exit(f"error: {place}{error.strerror or error}.{advice}")
+    except MemoryError:
+        sys.exit("error: out of memory.")
     except ModuleNotFoundError as error:
         if not (extra := EXTRAS.get((error.name or "").partition(".")[0])):
             raise

@@ -1,19 +1,28 @@
 """Where shard functions run: this process, a process pool or a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any, Protocol
 
 lazy import distributed
 
+from codecorpora.code_version import code_version
 from codecorpora.errors import InputError
+from codecorpora.startup import skip_pandas
 
 CONNECT_SECONDS = 20
+WORKERS_CANNOT_START = (
+    "Workers die before they read any input. A script that builds a corpus needs "
+    'an `if __name__ == "__main__":` guard, or workers=1.'
+)
+
+type Task = Callable[[], None]
 
 
 class Engine(Protocol):
@@ -21,9 +30,10 @@ class Engine(Protocol):
     def capacity(self) -> int:
         """How many tasks to keep in flight."""
 
-    def submit(self, task: Callable[[], None]) -> Future[None]: ...
+    def submit(self, task: Task) -> Future[None]: ...
 
-    def is_worker_death(self, error: BaseException) -> bool: ...
+    def survived(self, future: Future[None]) -> bool:
+        """Wait for a task. False when its worker died; the task's own error is raised."""
 
     def close(self) -> None: ...
 
@@ -31,13 +41,13 @@ class Engine(Protocol):
 class InProcess:
     capacity = 1
 
-    def submit(self, task: Callable[[], None]) -> Future[None]:
+    def submit(self, task: Task) -> Future[None]:
         future: Future[None] = Future()
         future.set_result(task())
         return future
 
-    def is_worker_death(self, error: BaseException) -> bool:
-        return False
+    def survived(self, future: Future[None]) -> bool:
+        return True
 
     def close(self) -> None:
         pass
@@ -53,6 +63,7 @@ def _serve_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    skip_pandas()
 
 
 class Pool:
@@ -60,23 +71,53 @@ class Pool:
         self.capacity = 2 * workers
         self._workers = workers
         self._pool = self._start()
+        self._unsettled: set[Future[None]] = set()
 
     def _start(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(self._workers, initializer=_serve_parent)
 
-    def submit(self, task: Callable[[], None]) -> Future[None]:
+    def submit(self, task: Task) -> Future[None]:
         try:
-            return self._pool.submit(task)
+            future = self._pool.submit(task)
         except BrokenProcessPool:
             self._pool.shutdown()
             self._pool = self._start()
-            return self._pool.submit(task)
+            return self.submit(task)
+        except (ConnectionError, EOFError) as error:
+            raise InputError(WORKERS_CANNOT_START) from error
+        self._unsettled.add(future)
+        return future
 
-    def is_worker_death(self, error: BaseException) -> bool:
-        return isinstance(error, BrokenProcessPool)
+    def survived(self, future: Future[None]) -> bool:
+        try:
+            future.result()
+        except BrokenProcessPool:
+            return False
+        finally:
+            if future.done():
+                self._unsettled.discard(future)
+        return True
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        # Workers ignore Ctrl-C, so waiting for a stuck one would leave no way out.
+        if self._unsettled:
+            self._pool.kill_workers()
+        else:
+            self._pool.shutdown()
+
+
+# Transforms are written for processes, while a Dask worker may have many threads.
+_one_at_a_time = threading.Lock()
+
+
+def _run_on_cluster(task: Task, expected_code: bytes) -> None:
+    if code_version() != expected_code:
+        raise InputError(
+            "A Dask worker has other versions of codecorpora or its libraries than this command. "
+            "Install the same ones everywhere and restart the workers."
+        )
+    with _one_at_a_time:
+        task()
 
 
 class Cluster:
@@ -87,25 +128,40 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
         self._executor = self._client.get_executor(pure=False)
+        self._lost = InputError(
+            f"The Dask scheduler at {address} went away. "
+            "Start it and run the same command: finished shards are kept."
+        )
+        if not self._client.nthreads():
+            logging.getLogger(__name__).warning("Waiting for workers to join %s.", address)
 
     @property
     def capacity(self) -> int:
-        return 2 * max(1, sum(self._client.nthreads().values()))
+        if self._client.status != "running":
+            raise self._lost
+        return 2 * max(1, len(self._client.nthreads()))
 
-    def submit(self, task: Callable[[], None]) -> Future[None]:
-        future: Future[None] = self._executor.submit(task)
+    def submit(self, task: Task) -> Future[None]:
+        if self._client.status != "running":
+            raise self._lost
+        future: Future[None] = self._executor.submit(_run_on_cluster, task, code_version())
         return future
 
-    def is_worker_death(self, error: BaseException) -> bool:
-        return isinstance(error, distributed.KilledWorker)
+    def survived(self, future: Future[None]) -> bool:
+        try:
+            future.result()
+        except distributed.KilledWorker:
+            return False
+        except CancelledError as error:
+            raise self._lost from error
+        return True
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False)
+        # The scheduler forgets a closed client's tasks.
         self._client.close()
 
 
 def start_engine(workers: int | None, scheduler: str | None) -> Engine:
     if scheduler:
         return Cluster(scheduler)
-    workers = workers or os.process_cpu_count() or 1
-    return Pool(workers) if workers > 1 else InProcess()
+    return InProcess() if workers == 1 else Pool(workers or os.process_cpu_count() or 1)

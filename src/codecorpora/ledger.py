@@ -25,6 +25,11 @@ class Dropped(msgspec.Struct, frozen=True, omit_defaults=True):
     text: str | None = None
 
 
+def _encodable(text: str) -> str:
+    """File names and notebooks can hold lone surrogates, which JSON in UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
 class Ledger:
     """Counts by step, in the order in which the steps first report."""
 
@@ -45,8 +50,8 @@ class Ledger:
         """Count one item and list it. `text` must be fit to show."""
         self._dropped[step, reason] += 1
         is_example = text and self._dropped[step, reason] <= EXAMPLES_PER_REASON
-        example = text[:EXAMPLE_CHARACTERS] if text and is_example else None
-        self._listed.append(Dropped(step, str(reason), origin, example))
+        example = _encodable(text[:EXAMPLE_CHARACTERS]) if text and is_example else None
+        self._listed.append(Dropped(step, str(reason), _encodable(origin), example))
 
     def drop_unlisted(self, step: str, reason: str, count: int) -> None:
         """Count items that are too many or too plain to list, or that must not be named."""
@@ -59,7 +64,9 @@ class Ledger:
     def steps(self) -> dict[str, Step]:
         steps = {}
         by_count = sorted(self._dropped.items(), key=lambda item: (-item[1], item[0]))
-        for name, read in self._read.items():
+        counted = [*self._read, *self._kept, *(step for step, _ in self._dropped)]
+        for name in dict.fromkeys(counted):
+            read = self._read.get(name, 0)
             dropped = {str(reason): count for (step, reason), count in by_count if step == name}
             steps[name] = Step(read, self._kept[name], dropped)
             if read != self._kept[name] + sum(dropped.values()):

@@ -1,7 +1,8 @@
 """`manifest.json`: what a built folder holds and how it was made."""
 
 import hashlib
-from pathlib import Path, PurePosixPath
+import re
+from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
@@ -55,6 +56,14 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     def rows(self, config: str, split: str) -> int:
         return sum(self.shards[path].rows for path in self.configs[config][split])
 
+    def why_not_replace(self, corpus: CorpusName, *, sample: bool) -> str | None:
+        """What stops a new build from taking this one's place, in a folder or on the Hub."""
+        if sample and not self.sample:
+            return "holds a real build, which --sample does not replace"
+        if corpus != self.corpus and not self.sample:
+            return f"holds {self.corpus}, which {corpus} does not replace"
+        return None
+
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
@@ -70,21 +79,28 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder} is not a built corpus: it has no {MANIFEST}. "
             "Build one with `codecorpora build conala`, `build plots` or `build --sample`."
         )
-    data = path.read_bytes()
+    return decode_manifest(path.read_bytes(), str(path))
+
+
+def decode_manifest(data: bytes, place: str) -> Manifest:
     try:
-        if (version := msgspec.json.decode(data, type=_Version).format_version) > FORMAT_VERSION:
-            raise InputError(f"{path} has format {version}: upgrade codecorpora to read it.")
-        manifest = msgspec.json.decode(data, type=Manifest)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is damaged or not from codecorpora: {error}.") from error
+        text = data.decode("utf-8-sig")
+        if (version := msgspec.json.decode(text, type=_Version).format_version) > FORMAT_VERSION:
+            raise InputError(f"{place} has format {version}: upgrade codecorpora to read it.")
+        manifest = msgspec.json.decode(text, type=Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{place} is damaged or not from codecorpora: {error}.") from error
     # Rebuilds delete these paths and pushes upload them, so they must stay inside the folder.
     for name in manifest.shards:
-        parts = PurePosixPath(name).parts
-        if len(parts) != 2 or parts[0] != "data" or "\\" in name or not name.endswith(".parquet"):
-            raise InputError(f"{path} lists {name!r}, which is not a shard under data/.")
-    for splits in manifest.configs.values():
-        for name in {*names for names in splits.values()} - manifest.shards.keys():
-            raise InputError(f"{path} has a config with {name!r}, which is not among its shards.")
+        if not re.fullmatch(r"data/[\w.-]+\.parquet", name):
+            raise InputError(f"{place} lists {name!r}, which is not a shard under data/.")
+    if not manifest.configs:
+        raise InputError(f"{place} lists no configs.")
+    for config, splits in manifest.configs.items():
+        if not splits or not all(splits.values()):
+            raise InputError(f"{place} lists no shards for a split of config {config!r}.")
+        if strays := {*names for names in splits.values()} - manifest.shards.keys():
+            raise InputError(f"{place} has {min(strays)!r} in a config but not among its shards.")
     return manifest
 
 

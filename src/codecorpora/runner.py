@@ -4,35 +4,35 @@ import hashlib
 import os
 import shutil
 import uuid
+import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from functools import cache, partial
-from importlib import resources
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
 
 import msgspec
 import pyarrow as pa
 
-from codecorpora.engines import Engine
+from codecorpora.code_version import code_version
+from codecorpora.engines import WORKERS_CANNOT_START, Engine
 from codecorpora.errors import InputError
 from codecorpora.progress import progress
 
 type Tables = Mapping[str, pa.Table]
 type Transform[Item] = Callable[[Sequence[Item]], Tables]
 
-_CRASHED = "crashed.json"
-_SHARD_CODE = ("codecorpora", "codecorpora.builders", "codecorpora.canonicalize")
-_SHARD_LIBRARIES = ("fissix", "libcst", "lxml", "msgspec", "nbformat", "pyarrow")
+_RECEIPT = "receipt.json"
+_encode_key = msgspec.msgpack.Encoder(order="deterministic", enc_hook=os.fsencode).encode
 
 
 @dataclass(frozen=True, slots=True)
 class Job[Item]:
     """One pass over an input.
 
-    `transform` is importable and pure. Items and `settings` are what msgspec can encode, and
-    together they decide the result: an item that names a file also carries the file's state.
+    `transform` is importable and pure, and takes an empty shard too. Items and `settings` are
+    paths or what msgspec can encode, and together they decide the result: an item that names a
+    file also carries the file's state.
     `name_of` tells the user which item it was, should one kill a worker.
     """
 
@@ -40,6 +40,11 @@ class Job[Item]:
     transform: Transform[Item]
     name_of: Callable[[Item], str]
     settings: object = None
+
+
+class _Receipt(msgspec.Struct):
+    checksums: dict[str, int]
+    crashed: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,35 +57,41 @@ class FinishedShard:
 
     def crashed(self) -> list[str]:
         """The names of the items left out because each, on its own, killed a worker."""
-        return msgspec.json.decode((self.folder / _CRASHED).read_bytes(), type=list[str])
+        return list(self._receipt().crashed)
 
+    def is_whole(self) -> bool:
+        """A power cut or an interrupted clean-up can leave part of a shard."""
+        try:
+            return all(
+                zlib.crc32((self.folder / f"{name}.arrow").read_bytes()) == checksum
+                for name, checksum in self._receipt().checksums.items()
+            )
+        except FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError:
+            return False
 
-@cache
-def code_version() -> bytes:
-    digest = hashlib.sha256(repr([version(name) for name in _SHARD_LIBRARIES]).encode())
-    for package in _SHARD_CODE:
-        for path in sorted(Path(str(resources.files(package))).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.digest()
+    def _receipt(self) -> _Receipt:
+        return msgspec.json.decode((self.folder / _RECEIPT).read_bytes(), type=_Receipt)
 
 
 def _finish_shard[Item](
     transform: Transform[Item], items: Sequence[Item], folder: Path, crashed: Sequence[str] = ()
 ) -> None:
-    tables = transform(items)
     if not folder.parent.is_dir():
         raise InputError(f"A worker cannot see {folder.parent}: workers need shared storage.")
+    tables = transform(items)
     partial_folder = folder.with_name(f"{uuid.uuid4().hex}.partial")
     partial_folder.mkdir()
     try:
+        checksums = {}
         for name, table in tables.items():
-            with (
-                (partial_folder / f"{name}.arrow").open("wb") as file,
-                pa.ipc.new_file(file, table.schema) as writer,
-            ):
+            sink = pa.BufferOutputStream()
+            with pa.ipc.new_file(sink, table.schema) as writer:
                 writer.write_table(table)
-        (partial_folder / _CRASHED).write_bytes(msgspec.json.encode(crashed))
-        os.rename(partial_folder, folder)  # noqa: PTH104
+            data = sink.getvalue()
+            (partial_folder / f"{name}.arrow").write_bytes(data)
+            checksums[name] = zlib.crc32(data)
+        (partial_folder / _RECEIPT).write_bytes(msgspec.json.encode(_Receipt(checksums, crashed)))
+        partial_folder.rename(folder)
     except OSError:
         shutil.rmtree(partial_folder, ignore_errors=True)
         # A cluster may run a task twice; the first result stands.
@@ -89,13 +100,15 @@ def _finish_shard[Item](
 
 
 def _try_items[Item](transform: Transform[Item], items: Sequence[Item]) -> None:
-    transform(items)
+    if items:
+        transform(items)
 
 
 class Runner:
     def __init__(self, engine: Engine, folder: Path) -> None:
         self._engine = engine
         self._folder = folder
+        self._seen: set[Path] = set()
         self.reused_shards = 0
 
     def run[Item](
@@ -117,15 +130,14 @@ class Runner:
                     for future in wait(in_flight, return_when=FIRST_COMPLETED).done:
                         shard = in_flight.pop(future)
                         advance(len(shard[0]))
-                        if not self._survived(future):
+                        if not self._engine.survived(future):
                             interrupted.append(shard)
                 for items, folder in interrupted:
                     self._retry_alone(job, items, folder)
 
             for items in shards:
                 folders.append(folder := self._shard_folder(job, items))
-                if folder.is_dir():
-                    self.reused_shards += 1
+                if not self._is_missing(folder):
                     advance(len(items))
                     continue
                 task = partial(_finish_shard, job.transform, items, folder)
@@ -134,27 +146,30 @@ class Runner:
             settle(0)
         return [FinishedShard(folder) for folder in folders]
 
+    def _is_missing(self, folder: Path) -> bool:
+        if folder in self._seen:
+            return False
+        self._seen.add(folder)
+        if FinishedShard(folder).is_whole():
+            self.reused_shards += 1
+            return False
+        if folder.exists():
+            shutil.rmtree(folder)
+        return True
+
     def _shard_folder[Item](self, job: Job[Item], items: Sequence[Item]) -> Path:
         digest = hashlib.sha256(code_version())
-        digest.update(
-            msgspec.msgpack.encode((job.label, job.settings, items), order="deterministic")
-        )
+        digest.update(_encode_key((job.label, job.settings, items)))
         return self._folder / digest.hexdigest()[:32]
-
-    def _survived(self, future: Future[None]) -> bool:
-        error = future.exception()
-        if error and not self._engine.is_worker_death(error):
-            raise error
-        return error is None
 
     def _retry_alone[Item](self, job: Job[Item], items: Sequence[Item], folder: Path) -> None:
         def finishes(kept: Sequence[Item], crashed: Sequence[str]) -> bool:
             task = partial(_finish_shard, job.transform, kept, folder, crashed)
-            return self._survived(self._engine.submit(task))
+            return self._engine.survived(self._engine.submit(task))
 
         def survives(places: range) -> bool:
             task = partial(_try_items, job.transform, [items[place] for place in places])
-            return self._survived(self._engine.submit(task))
+            return self._engine.survived(self._engine.submit(task))
 
         def deadly(places: range) -> list[int]:
             if survives(places):
@@ -166,10 +181,7 @@ class Runner:
         if finishes(items, []):
             return
         if not survives(range(0)):
-            raise InputError(
-                "Workers die before they read any input. A script that builds a corpus needs "
-                'an `if __name__ == "__main__":` guard, or workers=1.'
-            )
+            raise InputError(WORKERS_CANNOT_START)
         crashed = deadly(range(len(items)))
         kept = [item for place, item in enumerate(items) if place not in crashed]
         if not finishes(kept, [job.name_of(items[place]) for place in crashed]):

@@ -1,7 +1,7 @@
 """The one Parquet writer: batches in, shards named by their content out."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,12 +13,17 @@ ROW_GROUP_BYTES = 16 << 20
 SHARD_BYTES = 512 << 20
 
 
+def _slices(table: pa.Table) -> Iterator[pa.Table]:
+    """Readers hold a whole row group in memory, so one large table must not become one group."""
+    rows = max(1, table.num_rows * ROW_GROUP_BYTES // max(1, table.nbytes))
+    return (table.slice(start, rows) for start in range(0, table.num_rows, rows))
+
+
 def _row_groups(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
     waiting, size = [], 0
-    for table in tables:
-        if table.num_rows:
-            waiting.append(table)
-            size += table.nbytes
+    for table in (*_slices(table) for table in tables):
+        waiting.append(table)
+        size += table.nbytes
         if size >= ROW_GROUP_BYTES:
             yield pa.concat_tables(waiting)
             waiting, size = [], 0
@@ -34,7 +39,7 @@ def write_shards(folder: Path, stem: str, tables: Iterable[pa.Table]) -> dict[st
     (folder / "data").mkdir(parents=True, exist_ok=True)
     shards = {}
     groups = _row_groups(tables)
-    for number, first in zip(count(), groups):
+    for number, first in enumerate(groups):
         path = folder / "data" / f"{stem}.partial"
         rows = size = 0
         with (

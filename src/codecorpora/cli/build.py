@@ -7,6 +7,7 @@ from codecorpora.builders import conala_bodies, juice_plots
 from codecorpora.builders.options import add_build_options, options_from, print_result
 from codecorpora.command import print_json
 from codecorpora.errors import InputError
+from codecorpora.startup import skip_pandas
 lazy from codecorpora.builders.sample import build_sample
 
 
@@ -26,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.sample == bool(args.corpus):
         raise InputError("Give one of `build conala`, `build plots PATH` and `build --sample`.")
+    skip_pandas()
     if args.corpus:
         args.run(args)
         return
