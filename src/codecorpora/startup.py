@@ -5,15 +5,20 @@ import sys
 lazy import pyarrow as pa
 
 
+class _NoPandas:
+    @staticmethod
+    def find_spec(name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def skip_pandas() -> None:
     """pyarrow imports pandas, for over half a second, to see if its first input is a Series.
 
     It looks only once, so let it look now and find nothing. `to_pandas` still works afterwards.
     """
-    if "pandas" in sys.modules:
-        return
-    sys.modules["pandas"] = None  # type: ignore[assignment]
+    sys.meta_path.insert(0, _NoPandas)
     try:
         pa.array([])
     finally:
-        del sys.modules["pandas"]
+        sys.meta_path.remove(_NoPandas)
