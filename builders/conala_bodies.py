@@ -1,11 +1,13 @@
 """Build conala_bodies: CoNaLa's pairs with the bodies of their Stack Overflow questions."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from codecorpora.builders.conala.options import FETCHED_NAME, MISSING_CHOICES, ConalaOptions, Dump
 from codecorpora.builders.options import add_build_options, options_from, print_result
 from codecorpora.command import positive, run_command
+from codecorpora.startup import skip_pandas
 lazy from codecorpora.builders.conala.build import build
 
 
@@ -68,16 +70,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_build_options(parser, out_help="default: ./conala_bodies")
 
 
-def run(args: argparse.Namespace) -> None:
-    conala = ConalaOptions(
+def pair_options(args: argparse.Namespace) -> ConalaOptions:
+    return ConalaOptions(
         train=args.train,
         test=args.test,
         mined=args.mined,
+        top=tuple(args.top),
+        all_mined=args.all_mined,
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    skip_pandas()
+    conala = replace(
+        pair_options(args),
         questions=tuple(args.questions),
         paper_bodies=args.paper_bodies,
         fetched=args.fetched,
-        top=tuple(args.top),
-        all_mined=args.all_mined,
         missing=args.missing,
     )
     print_result(build(conala, options_from(args)), args)

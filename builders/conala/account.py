@@ -52,11 +52,18 @@ def notes(pairs: Pairs, selection: Selection, catalogue: Catalogue) -> Iterator[
         yield f"{count:,} pairs have a null body, because their question was not fetched."
     if count := pairs_of(catalogue.deleted):
         yield f"{count:,} test pairs have a null body, because their question was deleted."
+    if count := pairs_of(catalogue.crashed - catalogue.deleted):
+        yield f"{count:,} test pairs have a null body, because reading it killed a worker."
     if (tests := int(selection.kept[pairs.test].sum())) < len(pairs.test):
         yield (
             f"The test split has {tests:,} of the test file's {len(pairs.test):,} pairs, so its "
             "scores do not compare with those on the whole split."
         )
+
+
+def settings(conala: ConalaOptions) -> dict[str, object]:
+    top = sorted(conala.mined_configs.values())
+    return {"top": top, "all_mined": conala.all_mined, "missing": conala.missing}
 
 
 def command_words(conala: ConalaOptions, inputs: list[Source]) -> list[str]:

@@ -84,7 +84,7 @@ def question_columns(questions: Sequence[Question]) -> Tables:
 
 
 def _name(question: Question) -> str:
-    return f"question {question.question_id}"
+    return str(question.question_id)
 
 
 BODIES = Job("questions", question_columns, _name)

@@ -1,78 +1,100 @@
 """Build conala_bodies: read the pairs, find their questions, select, join and write."""
 
+from collections.abc import Iterable
+from functools import partial
 from itertools import chain
+from pathlib import Path
 
-import numpy as np
+import pyarrow as pa
 
 from codecorpora.builders.conala import account
 from codecorpora.builders.conala.bodies import BODIES, in_shards
-from codecorpora.builders.conala.catalogue import Catalogue, local_sources
-from codecorpora.builders.conala.download import download
+from codecorpora.builders.conala.catalogue import Catalogue, Role, local_sources
 from codecorpora.builders.conala.ids import read_question_ids
-from codecorpora.builders.conala.options import ConalaOptions, Dump
-from codecorpora.builders.conala.pairs import Pairs, read_pairs
+from codecorpora.builders.conala.options import FETCHED_NAME, ConalaOptions, Dump
+from codecorpora.builders.conala.pairs import load_pairs
 from codecorpora.builders.conala.rows import Rows
-from codecorpora.builders.conala.selection import select
+from codecorpora.builders.conala.selection import Drop, Selection, needed_questions, select
 from codecorpora.builders.options import BuildOptions, BuildResult
-from codecorpora.builders.session import start_build
+from codecorpora.builders.session import Build, start_build
 from codecorpora.errors import InputError
-from codecorpora.manifest import Source
+from codecorpora.manifest import CorpusName
+lazy from codecorpora.builders.conala.fetched import open_fetched
 
 __all__ = ["ConalaOptions", "Dump", "build"]
 
+CORPUS: CorpusName = "conala_bodies"
 
-def load_pairs(conala: ConalaOptions, inputs: list[Source]) -> Pairs:
-    train, test = conala.train or download("train"), conala.test or download("test")
-    return read_pairs(
-        train, test, conala.mined or (None if conala.train else download("mined")), inputs
+
+def _fetched_path(conala: ConalaOptions, options: BuildOptions) -> Path:
+    folder = (options.out or Path(CORPUS)).resolve()
+    path = conala.fetched or folder.parent / FETCHED_NAME
+    if any(path.resolve().is_relative_to(inside) for inside in (folder, f"{folder}.work")):
+        raise InputError(f"{path} is inside the build's own folders. Keep it somewhere else.")
+    return path
+
+
+def _split_bodies(
+    session: Build, catalogue: Catalogue, sources: Iterable[tuple[Role, Path]]
+) -> list[pa.Table]:
+    questions = chain.from_iterable(
+        catalogue.read(role, path, session.inputs) for role, path in sources
     )
+    shards = session.runner.run(BODIES, in_shards(questions))
+    catalogue.crashed = {*map(int, shard.crashed()) for shard in shards}
+    return [shard.table("questions") for shard in shards]
+
+
+def _refuse_missing(missing: set[int]) -> None:
+    if missing:
+        examples = ", ".join(map(str, sorted(missing)[:3]))
+        raise InputError(
+            f"{len(missing):,} questions were not fetched: no source has them ({examples}"
+            f"{', ...' if len(missing) > 3 else ''}). Add them with `codecorpora fetch` and "
+            "--questions, or pass --missing keep for a null body or --missing drop."
+        )
+
+
+def _write(session: Build, rows: Rows, selection: Selection) -> dict[str, dict[str, list[str]]]:
+    configs = {
+        config: {
+            split: session.write(f"{config}-{split}", rows.tables(places))
+            for split, places in splits.items()
+        }
+        for config, splits in selection.configs.items()
+    }
+    curated, mined = configs["curated"], configs["mined10k"]
+    combined = {split: curated[split] + mined.get(split, []) for split in curated}
+    paper_configs = {"curated": curated, "mined10k": mined, "combined": combined}
+    return paper_configs | configs if any(mined.values()) else configs
 
 
 def build(conala: ConalaOptions, options: BuildOptions) -> BuildResult:
     excluded = read_question_ids(options.exclude) if options.exclude else set()
-    sources = local_sources(conala)
-    with start_build("conala_bodies", options) as session:
+    sources, fetched_path = local_sources(conala), _fetched_path(conala, options)
+    with start_build(CORPUS, options) as session:
         pairs = load_pairs(conala, session.inputs)
-        catalogue = Catalogue(set(np.unique(pairs.question_ids).tolist()) - excluded)
-        questions = chain.from_iterable(
-            catalogue.read(*source, session.inputs) for source in sources
-        )
-        shards = session.runner.run(BODIES, in_shards(questions))
-        selection = select(
-            pairs,
-            conala,
-            options,
-            excluded=excluded,
-            deleted=catalogue.deleted,
-            not_fetched=catalogue.not_fetched if conala.missing == "drop" else (),
-        )
-        if conala.missing == "fail" and catalogue.not_fetched & set(
-            pairs.question_ids[selection.kept].tolist()
-        ):
-            raise InputError("Some questions were not fetched. Use --missing keep.")
+        catalogue = Catalogue(set(pairs.question_ids.tolist()) - excluded)
+        if conala.calls_api:
+            with open_fetched(fetched_path) as fetched:
+                fetched.fetch(partial(needed_questions, pairs, conala, options, excluded))
+                sources = [(Role.FETCHED, fetched_path)] if fetched.known else []
+                questions = _split_bodies(session, catalogue, sources)
+        else:
+            questions = _split_bodies(session, catalogue, sources)
+
+        lost = {Drop.DELETED_QUESTION: catalogue.deleted, Drop.KILLED_WORKER: catalogue.crashed}
+        if conala.missing == "drop":
+            lost[Drop.NOT_FETCHED] = catalogue.not_fetched
+        selection = select(pairs, conala, options, excluded, lost)
+        if conala.missing == "fail":
+            _refuse_missing(catalogue.not_fetched & selection.question_ids(pairs))
+
         account.count_pairs(session.ledger, pairs, selection)
         session.notes += account.notes(pairs, selection, catalogue)
-        rows = Rows(
-            pairs, [shard.table("questions") for shard in shards], linked=not options.sample
+        rows = Rows(pairs, questions, catalogue.deleted, linked=not options.sample)
+        return session.finish(
+            _write(session, rows, selection),
+            account.settings(conala),
+            account.command_words(conala, session.inputs),
         )
-        deleted = np.fromiter(catalogue.deleted, np.int64)
-        configs = {
-            config: {
-                split: session.write(f"{config}-{split}", rows.tables(places, deleted))
-                for split, places in splits.items()
-            }
-            for config, splits in selection.configs.items()
-        }
-        curated, mined = configs.pop("curated"), configs.pop("mined10k")
-        combined = (
-            {split: curated[split] + mined.get(split, []) for split in curated}
-            if any(mined.values())
-            else {}
-        )
-        configs = {"curated": curated, "mined10k": mined, "combined": combined, **configs}
-        settings = {
-            "top": sorted(conala.mined_configs.values()),
-            "all_mined": conala.all_mined,
-            "missing": conala.missing,
-        }
-        return session.finish(configs, settings, account.command_words(conala, session.inputs))

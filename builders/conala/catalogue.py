@@ -12,7 +12,7 @@ from codecorpora.builders.conala.sources import read_questions
 from codecorpora.builders.conala.sources.paper import read_paper_bodies
 from codecorpora.builders.conala.sources.posts_xml import read_dump
 from codecorpora.errors import InputError
-from codecorpora.files import open_source
+from codecorpora.files import STDIN, open_source
 from codecorpora.manifest import Source
 
 type Reader = Callable[[Any, Path, Collection[int]], Iterator[Question | Deleted]]
@@ -41,7 +41,13 @@ def local_sources(conala: ConalaOptions) -> list[tuple[Role, Path]]:
         (Role.DUMP, source.path) if isinstance(source, Dump) else (Role.QUESTIONS, source)
         for source in conala.questions
     ]
-    return named + ([(Role.PAPER_BODIES, conala.paper_bodies)] if conala.paper_bodies else [])
+    if conala.paper_bodies:
+        named.append((Role.PAPER_BODIES, conala.paper_bodies))
+    # A mistyped name should not wait for an hour's reading of the dump before it.
+    for _, path in named:
+        if path != STDIN and not path.exists():
+            raise InputError(f"{path}: no such file.")
+    return named
 
 
 class Catalogue:
@@ -49,6 +55,8 @@ class Catalogue:
         self.wanted = wanted
         self.deleted: set[int] = set()
         self.from_paper: set[int] = set()
+        self.crashed: set[int] = set()
+        """Present, but splitting the body killed a worker."""
         self._found: set[int] = set()
 
     @property

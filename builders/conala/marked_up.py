@@ -20,6 +20,12 @@ _TAKES_NO_SPACE_BEFORE = re.compile(r"[\s.,;:!?)\]/]")
 _TAKES_NO_SPACE_AFTER = ("( ", "[ ", "/ ")
 
 
+def is_marked_up(body: str) -> bool:
+    """Markers look like tags, but are never closed."""
+    node = _NODE.search(body)
+    return node is not None and f"</{node[1]}>" not in body
+
+
 def _without_prompts(node: str) -> str:
     node = _ADDED_OUTPUT.sub(r"\1", node)
     return node.replace("<console_in>", ">>>").replace("<console_out>", "...")

@@ -11,6 +11,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from codecorpora.builders.conala.download import download
+from codecorpora.builders.conala.options import ConalaOptions
 from codecorpora.builders.conala.question import PostId
 from codecorpora.errors import InputError
 from codecorpora.files import decode_records, open_source
@@ -97,14 +99,17 @@ def _repeat_numbers(values: Numbers) -> Numbers:
     return numbers
 
 
-def read_pairs(train: Path, test: Path, mined: Path | None, sources: list[Source]) -> Pairs:
+def load_pairs(conala: ConalaOptions, sources: list[Source]) -> Pairs:
+    """From the named files. Without curated ones, what is not named is downloaded."""
+    train, test = conala.train or download("train"), conala.test or download("test")
+    mined = conala.mined or (None if conala.train else download("mined"))
     tables = [
         pa.Table.from_batches(_read_batches(path, role, sources) if path else [], _SCHEMA)
         for role, path in (("test", test), ("train", train), ("mined", mined))
     ]
-    table = pa.concat_tables(tables)
-    if not table.num_rows:
+    if not any(map(len, tables)):
         raise InputError(f"Neither {train} nor {test} holds any pairs.")
+    table = pa.concat_tables(tables)
     tests, curated = len(tables[0]), len(tables[0]) + len(tables[1])
     fingerprints = table["fingerprint"].to_numpy()
     # A missing `prob` is NaN here, which sorts last.

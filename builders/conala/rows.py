@@ -1,6 +1,6 @@
 """Join chosen pairs to their questions, one batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -28,23 +28,23 @@ def _take(table: pa.Table, places: Numbers) -> pa.Table:
 
 
 class Rows:
-    def __init__(self, pairs: Pairs, shards: Sequence[pa.Table], *, linked: bool) -> None:
+    def __init__(
+        self, pairs: Pairs, shards: Sequence[pa.Table], deleted: Collection[int], *, linked: bool
+    ) -> None:
         """`shards` hold each question once. With `linked`, an id is enough to make a link."""
         self._pairs = pairs
         self._linked = linked
         schema = question_columns([])["questions"].schema
         # Pairs without a question join this row of nulls, which comes first.
         self._questions = pa.concat_tables([pa.Table.from_pylist([{}], schema), *shards])
-        known = self._questions["question_id"]
-        self._question_places = (
-            pc.index_in(pairs.table["question_id"], known.combine_chunks()).fill_null(0).to_numpy()
-        )
+        known = self._questions["question_id"].combine_chunks()
+        found = pc.index_in(pairs.table["question_id"], known).fill_null(0).to_numpy()
+        is_deleted = np.isin(pairs.question_ids, np.fromiter(deleted, np.int64))
+        self._question_places = np.where(is_deleted, 0, found)
         self._body_bytes = pc.binary_length(self._questions["body"]).fill_null(0).to_numpy()
 
-    def tables(self, places: Numbers, bodiless: Numbers) -> Iterator[pa.Table]:
-        """The rows at `places`, with nulls for the questions whose ids are in `bodiless`."""
-        hidden = np.isin(self._pairs.question_ids[places], bodiless)
-        questions = np.where(hidden, 0, self._question_places[places])
+    def tables(self, places: Numbers) -> Iterator[pa.Table]:
+        questions = self._question_places[places]
         shares = np.cumsum(self._body_bytes[questions] + BATCH_BYTES // BATCH_ROWS) // BATCH_BYTES
         for batch in np.split(np.arange(len(places)), np.flatnonzero(np.diff(shares)) + 1):
             if len(batch):

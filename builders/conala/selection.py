@@ -1,6 +1,6 @@
 """Which pairs go into which config and split, under each protocol."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -20,6 +20,7 @@ class Drop(StrEnum):
     EXCLUDED = auto()
     DELETED_QUESTION = auto()
     NOT_FETCHED = auto()
+    KILLED_WORKER = auto()
     TEST_QUESTION = auto()
     REPEAT = auto()
     VALIDATION_QUESTION = auto()
@@ -33,6 +34,9 @@ class Selection:
     kept: Mask
     dropped: dict[Drop, Mask]
     """Each pair that is in no config is under one reason."""
+
+    def question_ids(self, pairs: Pairs) -> set[int]:
+        return set(pairs.question_ids[self.kept].tolist())
 
 
 def _split(pairs: Pairs, places: Numbers, options: BuildOptions) -> dict[str, Numbers]:
@@ -52,12 +56,10 @@ def select(
     pairs: Pairs,
     conala: ConalaOptions,
     options: BuildOptions,
-    *,
     excluded: Collection[int],
-    deleted: Collection[int],
-    not_fetched: Collection[int] = (),
+    lost: Mapping[Drop, Collection[int]],
 ) -> Selection:
-    """Pairs of a question that is in none of the three collections count as having a body."""
+    """`lost` has the questions whose pairs are dropped for want of a body, by reason."""
     clean = options.protocol == "clean"
     alive = np.ones(len(pairs.question_ids), np.bool)
     dropped: dict[Drop, Mask] = {}
@@ -80,8 +82,8 @@ def select(
     # Scores compare only on the whole test split, so `clean` gives up its rows to takedowns alone.
     droppable = ~at(pairs.test) if clean else alive.copy()
     drop(Drop.EXCLUDED, of(excluded))
-    drop(Drop.DELETED_QUESTION, of(deleted) & droppable)
-    drop(Drop.NOT_FETCHED, of(not_fetched) & droppable)
+    for reason, questions in lost.items():
+        drop(reason, of(questions) & droppable)
     if clean:
         drop(Drop.TEST_QUESTION, of(pairs.question_ids[pairs.test]) & droppable)
         by_priority = np.concat([pairs.train, pairs.mined])
@@ -111,3 +113,17 @@ def select(
         dropped[Drop.BELOW_TOP] = below
         alive[below] = False
     return Selection(configs, alive, dropped)
+
+
+def needed_questions(
+    pairs: Pairs,
+    conala: ConalaOptions,
+    options: BuildOptions,
+    excluded: Collection[int],
+    deleted: Collection[int],
+) -> set[int]:
+    """The questions whose state decides the build, if no more turn out to be deleted."""
+    selection = select(pairs, conala, options, excluded, {Drop.DELETED_QUESTION: deleted})
+    return set(
+        pairs.question_ids[selection.kept | selection.dropped[Drop.DELETED_QUESTION]].tolist()
+    )

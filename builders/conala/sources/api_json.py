@@ -7,6 +7,7 @@ from typing import IO
 
 import msgspec
 
+from codecorpora.builders.conala.marked_up import is_marked_up
 from codecorpora.builders.conala.question import (
     Deleted,
     PostId,
@@ -83,6 +84,8 @@ def read_api_json(
                     "API's default filter leaves it out: ask with filter=withbody, as "
                     "`codecorpora fetch` does."
                 )
+            elif number == 1 and is_marked_up(item.body):
+                raise InputError(f"{path} has the paper's markers. Name it after --paper-bodies.")
             # An answer carries its question's id too, beside its own body.
             elif item.question_id in wanted and item.answer_id is None:
                 yield _question(item.question_id, item.body, item)

@@ -6,6 +6,7 @@ from typing import IO
 
 import msgspec
 
+from codecorpora.builders.conala.marked_up import is_marked_up
 from codecorpora.builders.conala.question import PostId, Question, Score
 from codecorpora.errors import InputError
 from codecorpora.files import decode_records
@@ -19,14 +20,12 @@ class _MarkedUp(msgspec.Struct):
 
 
 def read_paper_bodies(file: IO[bytes], path: Path, wanted: Container[int]) -> Iterator[Question]:
-    for number, item in enumerate(decode_records(file, path, _MarkedUp), 1):
-        if number == 1 and looks_like_html(item.body):
-            raise InputError(f"{path} has HTML bodies, not markers. Name it after --questions.")
+    has_markers = []
+    for item in decode_records(file, path, _MarkedUp):
+        has_markers.append(is_marked_up(item.body))
         if item.question_id in wanted:
             yield Question(
                 item.question_id, item.body, tags=item.tags, score=item.score, from_paper=True
             )
-
-
-def looks_like_html(body: str) -> bool:
-    return body.startswith("<") and not body.partition(">")[2].startswith(" ")
+    if 2 * sum(has_markers) < len(has_markers):
+        raise InputError(f"{path} lacks the paper's markers. HTML bodies go after --questions.")

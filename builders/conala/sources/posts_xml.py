@@ -58,23 +58,17 @@ def read_posts(
     return reach
 
 
-class _Sightings:
-    """A set of wanted ids that notes which of them a reader has met."""
-
-    def __init__(self, wanted: Collection[int]) -> None:
-        self.unmet = set(wanted)
-        self._wanted = wanted
-
-    def __contains__(self, post_id: object) -> bool:
-        self.unmet.discard(post_id)
-        return post_id in self._wanted
-
-
 def read_dump(file: IO[bytes], path: Path, wanted: Collection[int]) -> Iterator[Question | Deleted]:
-    """Also yield as deleted each wanted id that the dump reaches and lacks."""
-    sightings = _Sightings(wanted)
-    reach = yield from read_posts(file, path, sightings)
-    absent = sorted(post_id for post_id in sightings.unmet if post_id <= reach)
+    """Also yield as deleted each wanted id that the dump reaches and has no question for."""
+    posts, unmet = read_posts(file, path, wanted), set(wanted)
+    try:
+        while True:
+            record = next(posts)
+            unmet.discard(record.question_id)
+            yield record
+    except StopIteration as end:
+        reach = end.value
+    absent = sorted(post_id for post_id in unmet if post_id <= reach)
     reached = sum(post_id <= reach for post_id in wanted)
     if len(absent) > MOST_ABSENT_SHARE * reached:
         raise InputError(
