@@ -1,0 +1,1 @@
+"""Read predictions and score them against a corpus. Nothing here needs torch."""

@@ -1,0 +1,1 @@
+"""Fine-tune a sequence-to-sequence model on conala_bodies, and decode with it."""

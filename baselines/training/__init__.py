@@ -1,0 +1,1 @@
+"""What both baselines train with: hardware, data, the run folder and the loop."""

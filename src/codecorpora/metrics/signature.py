@@ -1,0 +1,18 @@
+"""One line that says how a score was made. Scores with the same signature can be compared."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+from codecorpora.metrics.bootstrap import RESAMPLES, SEED
+
+
+def signature(task: str, references: Sequence[str], **settings: object) -> str:
+    fields = {
+        "rows": len(references),
+        "references": hashlib.sha256(json.dumps(list(references)).encode()).hexdigest()[:12],
+        **settings,
+        "resamples": RESAMPLES,
+        "seed": SEED,
+    }
+    return "|".join([task, *(f"{name}:{value}" for name, value in fields.items())])
