@@ -1,0 +1,66 @@
+"""What predicted plots are compared with: rows of a corpus, or plain code in a file."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from codecorpora.canonicalize import Drop, Plot, canonicalize, canonicalize_in_row
+from codecorpora.corpus import Row
+from codecorpora.errors import InputError
+from codecorpora.files import read_records
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    id: str
+    repository: str | None
+    plot: Plot
+    canonicalize: Callable[[str], Plot | Drop]
+    """Reads a prediction in the reference's own context."""
+
+    @classmethod
+    def of_row(cls, row: Row) -> Self:
+        plot = Plot(row["program"], row["sketch"], row["plot_type"], row["data"])
+        return cls(row["id"], row["repository"], plot, partial(canonicalize_in_row, row=row))
+
+
+class _Cell(msgspec.Struct):
+    source: str
+    context: list[str] = []
+    id: str | int | None = None
+    repository: str | None = None
+
+
+def read_references(path: Path) -> list[Reference]:
+    """Exported rows, `{source, context}` objects or strings. One with no id gets its index."""
+    kind: Any = str | dict[str, Any]
+    references = []
+    for index, record in enumerate(read_records(path, kind)):
+        try:
+            references.append(
+                _reference({"source": record} if isinstance(record, str) else record, index)
+            )
+        except ValueError as error:
+            raise InputError(f"{path}, record {index + 1}: {error}.") from error
+    if not references:
+        raise InputError(f"{path} holds no references.")
+    [(commonest, times)] = Counter(row.id for row in references).most_common(1)
+    if times > 1:
+        raise InputError(f"{path} has the id {commonest!r} {times} times. Give each row its own.")
+    return references
+
+
+def _reference(record: dict[str, Any], index: int) -> Reference:
+    cell = msgspec.convert(record, _Cell)
+    if "names" in record:
+        read = partial(canonicalize_in_row, row=record)
+    else:
+        read = partial(canonicalize, context=cell.context)
+    if isinstance(plot := read(cell.source), Drop):
+        raise ValueError(f"its source is not a plot ({plot})")
+    return Reference(str(index if cell.id is None else cell.id), cell.repository, plot, read)
