@@ -17,9 +17,10 @@ MAX_CHARACTERS = 200_000
 _FENCED = re.compile(
     r"""
     # A block. Chat models also open one after prose, close one after code, or get cut off.
-    (?: ^[ \t]*+ (?P<own_line>`{3,}+|~{3,}+) [^`\n]*+ | (?<![`'"]) `{3,}+ [\w+]*+ [ \t]*+ ) \n
+    (?: ^[ \t]*+ (?P<fence>`{3,}+|~{3,}+) [^`\n]*+ | (?<![`'"]) `{3,}+ [\w+]*+ [ \t]*+ ) \n (?!\s*+\Z)
     (?P<block>.*?)
-    (?: ^[ \t]*+ (?(own_line)(?P=own_line)[`~]*+|`{3,}+) | (?<!`) `{3,}+ [ \t]*+ $ | \Z )
+    (?: (?P<starts_line>^[ \t]*+)? (?<![`~]) (?(fence)(?P=fence)|```) [`~]*+
+        (?(starts_line)|[ \t]*+$) | \Z )
     # Or both fences on one line.
     | (?<![`'"]) `{3,}+ (?:(?:python3?|py)[ ])? (?P<line>[^`\n]++) `{3,}+
     """,

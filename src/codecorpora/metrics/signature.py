@@ -10,9 +10,13 @@ from codecorpora.metrics.bootstrap import RESAMPLES, SEED
 def signature(task: str, references: Sequence[str], **settings: object) -> str:
     fields = {
         "rows": len(references),
-        "references": hashlib.sha256(json.dumps(list(references)).encode()).hexdigest()[:12],
+        "references": short_digest(references),
         **settings,
         "resamples": RESAMPLES,
         "seed": SEED,
     }
     return "|".join([task, *(f"{name}:{value}" for name, value in fields.items())])
+
+
+def short_digest(texts: Sequence[str]) -> str:
+    return hashlib.sha256(json.dumps(list(texts)).encode()).hexdigest()[:12]

@@ -1,0 +1,176 @@
+"""Every CoNaLa score for a set of predictions, with intervals and a signature."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from codecorpora.errors import InputError
+from codecorpora.files import read_records
+from codecorpora.metrics import cheating
+from codecorpora.metrics.bleu import (
+    ORDER,
+    bleu,
+    bleu_counts,
+    brevity_penalty,
+    official_tokens,
+    paper_tokens,
+    precisions,
+)
+from codecorpora.metrics.bootstrap import Floats, Measure, intervals, paired_test
+from codecorpora.metrics.rouge import rouge_2, rouge_l, rouge_words
+from codecorpora.metrics.signature import short_digest, signature
+from codecorpora.metrics.validity import Fault, is_valid, syntax_fault
+
+type Beams = Sequence[Sequence[str]]
+"""For each row, its predictions, best first."""
+
+_smoothed_bleu = partial(bleu, smooth=True)
+_PRINT = re.compile(r"\bprint\b")
+# The paper's Table 9, by whether `print` is in the reference and in the body.
+_PRINT_CASES = frozendict(
+    valid_no_print=(False, False),
+    valid_print_in_snippet=(True, False),
+    valid_print_in_body=(False, True),
+    valid_print_in_both=(True, True),
+)
+
+
+class Reference(msgspec.Struct, frozen=True):
+    snippet: str
+    id: str | int | None = None
+    question_id: int | None = None
+    body: str | None = None
+
+
+def read_references(path: Path) -> list[Reference]:
+    """CoNaLa's own files, or any of strings or objects. A row with no id gets its index."""
+    kind: Any = str | Reference
+    references = []
+    for index, record in enumerate(read_records(path, kind)):
+        row = Reference(record) if isinstance(record, str) else record
+        references.append(msgspec.structs.replace(row, id=str(index if row.id is None else row.id)))
+    if not references:
+        raise InputError(f"{path} holds no references.")
+    [(commonest, times)] = Counter(row.id for row in references).most_common(1)
+    if times > 1:
+        raise InputError(f"{path} has the id {commonest!r} {times} times. Give each row its own.")
+    return references
+
+
+def score(beams: Beams, references: Sequence[Reference]) -> dict[str, Any]:
+    """Scores from 0 to 100 at the top level, then what explains them."""
+    measures = _measures(beams, references)
+    faults = Counter(syntax_fault(row[0]) for row in beams)
+    return {name: measure.value for name, measure in measures.items()} | {
+        "intervals": intervals(measures, _questions(references)),
+        "syntax_errors": {fault.value: faults[fault] for fault in Fault},
+        "rows": len(references),
+        "rows_with_body": sum(bool(row.body) for row in references),
+        "signature": signature(
+            "conala",
+            [row.snippet for row in references],
+            bleu="official,unsmoothed",
+            bleu_paper="empty-tokens,add-one",
+            python=f"{sys.version_info.major}.{sys.version_info.minor}",
+            bodies=_bodies_digest(references),
+            beams=max(map(len, beams)),
+            groups=len(set(_questions(references))),
+        ),
+    }
+
+
+def compare(first: Beams, second: Beams, references: Sequence[Reference]) -> dict[str, Any]:
+    """The first's scores, with the second's under `other` and the paired test under `paired`."""
+    measures = _measures(first, references), _measures(second, references)
+    return score(first, references) | {
+        "other": score(second, references),
+        "paired": paired_test(*measures, _questions(references)),
+    }
+
+
+def _measures(beams: Beams, references: Sequence[Reference]) -> dict[str, Measure]:
+    predictions = [row[0] for row in beams]
+    snippets = [row.snippet for row in references]
+    ours, theirs = list(map(official_tokens, predictions)), list(map(official_tokens, snippets))
+    official = bleu_counts(ours, theirs)
+    paper = bleu_counts(list(map(paper_tokens, predictions)), list(map(paper_tokens, snippets)))
+    words = list(map(rouge_words, ours)), list(map(rouge_words, theirs))
+    valid = list(map(is_valid, predictions))
+    measures = {
+        "bleu": Measure(official, bleu),
+        "bleu_paper": Measure(paper, _smoothed_bleu),
+        "exact_match": Measure.share([a == b for a, b in zip(ours, theirs, strict=True)]),
+        "valid": Measure.share(valid),
+        "brevity_penalty": Measure(official, lambda counts: 100 * brevity_penalty(counts)),
+    }
+    for suffix, counts, smooth in (("", official, False), ("_paper", paper, True)):
+        for order in range(1, ORDER + 1):
+            precision = partial(_precision, order=order, smooth=smooth)
+            measures[f"precision_{order}{suffix}"] = Measure(counts, precision)
+    measures["rouge_2"] = Measure.share(list(map(rouge_2, *words)))
+    measures["rouge_l"] = Measure.share(list(map(rouge_l, *words)))
+    if any(len(row) > 1 for row in beams):
+        measures |= _oracles(beams, snippets)
+    if any(row.body for row in references):
+        measures |= _by_print(valid, references) | _cheating(predictions, references)
+    return measures
+
+
+def _precision(counts: Floats, *, order: int, smooth: bool) -> Floats:
+    return precisions(counts, smooth=smooth)[..., order - 1]
+
+
+def _oracles(beams: Beams, snippets: Sequence[str]) -> dict[str, Measure]:
+    """Each row takes the beam with the best smoothed BLEU, the earlier one on a tie."""
+    measures = {}
+    for name, tokens, corpus_bleu in (
+        ("oracle_bleu", official_tokens, bleu),
+        ("oracle_bleu_paper", paper_tokens, _smoothed_bleu),
+    ):
+        best = []
+        for row, snippet in zip(beams, snippets, strict=True):
+            counts = bleu_counts(list(map(tokens, row)), [tokens(snippet)] * len(row))
+            best.append(counts[_smoothed_bleu(counts).argmax()])
+        measures[name] = Measure(np.array(best), corpus_bleu)
+    return measures | {"oracle_valid": Measure.share([any(map(is_valid, row)) for row in beams])}
+
+
+def _by_print(valid: Sequence[bool], references: Sequence[Reference]) -> dict[str, Measure]:
+    cases = [
+        (bool(_PRINT.search(row.snippet)), bool(_PRINT.search(row.body))) if row.body else None
+        for row in references
+    ]
+    return {
+        name: Measure.share(valid, among=[case == wanted for case in cases])
+        for name, wanted in _PRINT_CASES.items()
+        if wanted in cases
+    }
+
+
+def _cheating(predictions: Sequence[str], references: Sequence[Reference]) -> dict[str, Measure]:
+    gaps = [
+        cheating.cheating(prediction, row.snippet, row.body or "")
+        for prediction, row in zip(predictions, references, strict=True)
+    ]
+    has_body = [bool(row.body) for row in references]
+    return {
+        f"cheating_{name}": Measure.share(column, among=has_body)
+        for name, column in zip(cheating.MEASURES, np.transpose(gaps), strict=True)
+    }
+
+
+def _bodies_digest(references: Sequence[Reference]) -> str:
+    bodies = [row.body or "" for row in references]
+    return short_digest(bodies) if any(bodies) else "none"
+
+
+def _questions(references: Sequence[Reference]) -> list[int | str]:
+    """A row whose question is unknown is a group of its own."""
+    return [row.question_id or f"row {index}" for index, row in enumerate(references)]
