@@ -12,7 +12,11 @@ lazy import msgspec
 from codecorpora.errors import InputError
 
 EXTRAS = frozendict(
-    torch="baselines", transformers="baselines", dask="distributed", distributed="distributed"
+    torch="baselines",
+    tokenizers="baselines",
+    transformers="baselines",
+    dask="distributed",
+    distributed="distributed",
 )
 
 

@@ -1,5 +1,6 @@
 """Read a built folder with pyarrow alone, which starts much faster than `datasets`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +30,7 @@ class Corpus:
     def default_config(self) -> str:
         return next(iter(self.manifest.configs))
 
-    def shard_paths(self, config: str | None, split: str) -> list[Path]:
+    def shard_names(self, config: str | None, split: str) -> list[str]:
         configs = self.manifest.configs
         config = config or self.default_config
         if config not in configs:
@@ -39,17 +40,34 @@ class Corpus:
                 f"Config {config!r} of {self.folder} has no split {split!r}, "
                 f"only {', '.join(configs[config])}."
             )
-        return [self.folder / name for name in configs[config][split]]
+        return configs[config][split]
+
+    def shard_paths(self, config: str | None, split: str) -> list[Path]:
+        return [self.folder / name for name in self.shard_names(config, split)]
+
+    def shard_batches(
+        self, name: str, columns: Sequence[str] | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        path = self.folder / name
+        try:
+            with pq.ParquetFile(path) as file:
+                yield from file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
+        except (OSError, pa.ArrowInvalid) as error:
+            raise InputError(f"{path} cannot be read ({error}). Build it again.") from error
+
+    def licenses(self) -> Counter[str | None]:
+        """Rows by licence. A row that several configs hold counts once."""
+        by_id: dict[str, str | None] = {}
+        for name in self.manifest.shards:
+            for batch in self.shard_batches(name, ["id", "license"]):
+                by_id.update(zip(*batch.to_pydict().values(), strict=True))
+        return Counter(by_id.values())
 
     def batches(
         self, config: str | None, split: str, columns: Sequence[str] | None = None
     ) -> Iterator[pa.RecordBatch]:
-        for path in self.shard_paths(config, split):
-            try:
-                with pq.ParquetFile(path) as file:
-                    yield from file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
-            except (OSError, pa.ArrowInvalid) as error:
-                raise InputError(f"{path} cannot be read ({error}). Build it again.") from error
+        for name in self.shard_names(config, split):
+            yield from self.shard_batches(name, columns)
 
     def rows(
         self, config: str | None, split: str, columns: Sequence[str] | None = None

@@ -25,6 +25,8 @@ def run(args: argparse.Namespace) -> None:
     for option, known in (("step", ledger.keys()), ("reason", reasons)):
         if (wanted := getattr(args, option)) and wanted not in known:
             raise InputError(f"The ledger has no {option} {wanted!r}: {', '.join(sorted(known))}.")
+    if not (args.folder / DROPPED).exists():
+        raise InputError(f"{args.folder} has no {DROPPED}, which stays where a corpus was built.")
     for item in read_records(args.folder / DROPPED, Dropped):
         if args.step in (None, item.step) and args.reason in (None, item.reason):
             line = f"{item.step}\t{item.reason}\t{item.origin}"

@@ -1,0 +1,31 @@
+"""Seeded samples of a split, the same on every machine."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codecorpora.corpus import Corpus, Row
+
+# Token counts in a card or a report come from at most this many rows of a split.
+SAMPLE_ROWS = 10_000
+
+
+def sample_mask(mask: NDArray[np.bool], size: int | None) -> NDArray[np.bool]:
+    """At most `size` of the places that are set in `mask`."""
+    places = np.flatnonzero(mask)
+    if size is None or len(places) <= size:
+        return mask
+    chosen = np.zeros_like(mask)
+    chosen[places[random.Random(0).sample(range(len(places)), size)]] = True
+    return chosen
+
+
+def sample_split(
+    corpus: Corpus, config: str, split: str, size: int | None, columns: Sequence[str] | None = None
+) -> Iterator[Row]:
+    chosen = sample_mask(np.ones(corpus.manifest.rows(config, split), np.bool), size)
+    start = 0
+    for batch in corpus.batches(config, split, columns):
+        yield from batch.filter(chosen[start : (start := start + len(batch))]).to_pylist()
