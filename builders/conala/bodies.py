@@ -1,8 +1,9 @@
 """The shard transform: questions in, their columns of the corpus out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from operator import attrgetter
 
+import numpy as np
 import pyarrow as pa
 
 from codecorpora.builders.conala.marked_up import split_marked_up
@@ -61,24 +62,23 @@ def _split(questions: Sequence[Question]) -> Iterator[Body]:
 
 
 def _spans_column(bodies: Sequence[Body]) -> pa.Array:
-    columns = (
-        [*[0, *body.ends][:-1] for body in bodies],
-        [*body.ends for body in bodies],
-        [*body.kinds for body in bodies],
-    )
-    fields = list(SPANS_TYPE.value_type)
-    arrays = [pa.array(column, field.type) for column, field in zip(columns, fields, strict=True)]
-    offsets = pa.array(accumulate((len(body.ends) for body in bodies), initial=0), pa.int32())
-    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(arrays, fields=fields))
+    counts = np.array([0, *(len(ends) for _, ends, _ in bodies)], np.int32)
+    offsets = counts.cumsum(dtype=np.int32)
+    ends = np.array([*ends for _, ends, _ in bodies], np.int32)
+    starts = np.roll(ends, 1)
+    starts[offsets[:-1][counts[1:] > 0]] = 0
+    kinds = pa.array([*kinds for _, _, kinds in bodies], pa.string())
+    spans = pa.StructArray.from_arrays([starts, ends, kinds], fields=list(SPANS_TYPE.value_type))
+    return pa.ListArray.from_arrays(offsets, spans)
 
 
 def question_columns(questions: Sequence[Question]) -> Tables:
     bodies = list(_split(questions))
     columns = {
-        name: pa.array([getattr(item, name) for item in questions], CONALA_SCHEMA.field(name).type)
+        name: pa.array(list(map(attrgetter(name), questions)), CONALA_SCHEMA.field(name).type)
         for name in _COPIED
     }
-    columns["body"] = pa.array([body.text for body in bodies], pa.string())
+    columns["body"] = pa.array([text for text, _, _ in bodies], pa.string())
     columns["spans"] = _spans_column(bodies)
     return {"questions": pa.table(columns)}
 

@@ -50,11 +50,14 @@ def split_marked_up(markup: str) -> Body:
         content = text if kind == TEXT else text.rstrip("\n")
         if kind == CODE_BLOCK and content != text:
             content += "\n"
-        writer.open_kind = None
-        writer.line_ended |= kind == CODE_BLOCK
+        if kind == CODE_BLOCK:
+            writer.end_line()
+        writer.cut(TEXT)
         if content:
-            writer.add(content, kind)
-        writer.line_ended |= kind == CODE_BLOCK
+            writer.pieces.append(content)
+        writer.cut(kind)
+        if kind == CODE_BLOCK:
+            writer.end_line()
         if rest := text[len(content) :]:
-            writer.add(rest, TEXT)
-    return writer.body()
+            writer.pieces.append(rest)
+    return writer.finish()

@@ -1,7 +1,7 @@
 """Split a post's HTML into plain text and the spans of its three modalities."""
 
 import re
-from typing import NamedTuple
+from itertools import accumulate
 
 from lxml import etree
 
@@ -21,12 +21,8 @@ _LINE_BREAKING = frozenset({
 _DOCUMENT_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 
 
-class Body(NamedTuple):
-    """Span `i` ends at `ends[i]`, in code points, and starts where the one before it ends."""
-
-    text: str
-    ends: list[int]
-    kinds: list[str]
+# The text, and each span's end in code points and kind. A span starts where the last one ends.
+type Body = tuple[str, list[int], list[str]]
 
 
 class TooDeep(ValueError):
@@ -34,73 +30,94 @@ class TooDeep(ValueError):
 
 
 class BodyWriter:
-    """Collects text into spans that tile it."""
+    """Append text that is not empty to `pieces`, and `cut` wherever a span ends."""
 
-    __slots__ = ("_ends", "_kinds", "_length", "_pieces", "line_ended", "open_kind")
+    __slots__ = ("_added_newlines", "_cuts", "pieces")
 
     def __init__(self) -> None:
-        self.line_ended = False
-        """Whether the next text belongs on a new line."""
-        self.open_kind: str | None = None
-        """Text of this kind goes on with the last span. None starts a new one."""
-        self._pieces: list[str] = []
-        self._ends: list[int] = []
-        self._kinds: list[str] = []
-        self._length = 0
+        # The first piece stands for the line end before the post, and is not part of the body.
+        self.pieces = ["\n"]
+        self._added_newlines: list[int] = []
+        self._cuts: list[tuple[int, str]] = []
 
-    def add(self, text: str, kind: str) -> None:
-        if self.line_ended:
-            self.line_ended = False
-            if text[0] != "\n" and self._length and self._pieces[-1][-1] != "\n":
-                self.add("\n", kind if kind == self.open_kind else TEXT)
-        self._pieces.append(text)
-        self._length += len(text)
-        if kind == self.open_kind or (kind == TEXT and self._kinds[-1:] == [TEXT]):
-            self._ends[-1] = self._length
-        else:
-            self._ends.append(self._length)
-            self._kinds.append(kind)
-        self.open_kind = kind
+    def end_line(self) -> None:
+        """Put a newline here, unless the post has its own on either side or ends."""
+        if self.pieces[-1][-1] != "\n":
+            self._added_newlines.append(len(self.pieces))
+            self.pieces.append("\n")
 
-    def body(self) -> Body:
-        return Body("".join(self._pieces), self._ends, self._kinds)
+    def cut(self, kind: str) -> None:
+        """What was written since the last cut is of this kind."""
+        self._cuts.append((len(self.pieces) - 1, kind))
+
+    def finish(self) -> Body:
+        self.cut(TEXT)
+        pieces = self.pieces
+        pieces[0] = ""
+        for place in self._added_newlines:
+            if place + 1 == len(pieces) or pieces[place + 1][0] == "\n":
+                pieces[place] = ""
+        piece_ends = list(accumulate(map(len, pieces)))
+        ends: list[int] = []
+        kinds: list[str] = []
+        start, kind_before = 0, None
+        for place, kind in self._cuts:
+            if (end := piece_ends[place]) > start:
+                if kind == kind_before == TEXT:
+                    ends[-1] = end
+                else:
+                    ends.append(end)
+                    kinds.append(kind)
+                start, kind_before = end, kind
+        return "".join(pieces), ends, kinds
 
 
 def _walk(parent: etree._Element, around: str, depth: int, writer: BodyWriter) -> None:
-    if depth > MAX_NESTING:
+    if depth >= MAX_NESTING:
         raise TooDeep
+    pieces = writer.pieces
     for element in parent:
         tag, kind = element.tag, around
-        if tag == "pre":
-            kind = CODE_BLOCK
-        elif tag == "code" and around == TEXT:
-            kind = INLINE_CODE
-        if kind != around:
-            writer.open_kind = None
         if breaks_line := tag in _LINE_BREAKING:
-            if tag == "br" and kind == CODE_BLOCK:
-                writer.add("\n", kind)
-            writer.line_ended = True
+            if tag == "pre":
+                kind = CODE_BLOCK
+            elif tag == "br" and around is CODE_BLOCK:
+                pieces.append("\n")
+            writer.end_line()
+        elif tag == "code" and around is TEXT:
+            kind = INLINE_CODE
+        if kind is not around:
+            writer.cut(around)
         if text := element.text:
-            writer.add(text, kind)
+            pieces.append(text)
         if len(element):
             _walk(element, kind, depth + 1, writer)
-        if breaks_line:
-            writer.line_ended = True
-        if tail := element.tail:
-            writer.add(tail, around)
+        if kind is not around:
+            writer.cut(kind)
+        tail = element.tail
+        if breaks_line and not (tail and tail[0] == "\n"):
+            writer.end_line()
+        if tail:
+            pieces.append(tail)
 
 
 def html_parser() -> etree.HTMLParser:
     """Worth keeping for many posts, but not safe to share between threads."""
     return etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False
+        encoding="utf-8",
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+        default_doctype=False,
     )
 
 
 def split_html(html: str, parser: etree.HTMLParser | None = None) -> Body:
     """Every character of the post, and a newline wherever only a tag ended a line."""
-    document = f"<body><div>{_DOCUMENT_END.sub('', html)}".encode()
+    document = f"<body>{_DOCUMENT_END.sub('', html)}".encode()
+    body = etree.fromstring(document, parser or html_parser())[0]
     writer = BodyWriter()
-    _walk(etree.fromstring(document, parser or html_parser()), TEXT, -2, writer)
-    return writer.body()
+    if text := body.text:
+        writer.pieces.append(text)
+    _walk(body, TEXT, 0, writer)
+    return writer.finish()

@@ -118,14 +118,16 @@ def decode_records[T](file: IO[bytes], path: Path, kind: type[T]) -> Iterator[T]
     number, first = 0, b""
     while not first.strip():
         number += 1
-        if not (first := _within_limit(file.readline(MAX_JSON_BYTES + 1), path)):
+        if not (first := file.readline(MAX_JSON_BYTES + 1)):
             return
         first = first.removeprefix(codecs.BOM_UTF8)
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{path} is UTF-16 text. Save it as UTF-8.")
     is_array = first.lstrip().startswith(b"[")
     if is_array or first.rstrip().endswith((b"{", b"[", b",")):
-        text = _within_limit(first + file.read(MAX_JSON_BYTES + 1 - len(first)), path)
+        text = first + file.read(MAX_JSON_BYTES + 1 - len(first))
+        if len(text) > MAX_JSON_BYTES:
+            raise _too_large(path)
         shape = list[kind] if is_array else kind  # type: ignore[valid-type]
         try:
             document: Any = msgspec.json.decode(text, type=shape, strict=False)
@@ -140,21 +142,21 @@ def decode_records[T](file: IO[bytes], path: Path, kind: type[T]) -> Iterator[T]
     rest = iter(partial(file.readline, MAX_JSON_BYTES + 1), b"")
     try:
         for number, line in enumerate(chain([first], rest), number):  # noqa: B007, B020
+            if len(line) > MAX_JSON_BYTES:
+                raise _too_large(path)
             # Files joined with `cat` have byte order marks in the middle.
-            line = _within_limit(line, path).removeprefix(codecs.BOM_UTF8)
+            line = line.removeprefix(codecs.BOM_UTF8)
             if line and not line.isspace():
                 yield decode(line)
     except _UNREADABLE as error:
         raise InputError(f"{path}, line {number}: {_cause(error)}.") from error
 
 
-def _within_limit(text: bytes, path: Path) -> bytes:
-    if len(text) > MAX_JSON_BYTES:
-        raise InputError(
-            f"{path} has a JSON value of over {MAX_JSON_BYTES >> 20} MiB. "
-            "Save it as JSON Lines, with one record a line."
-        )
-    return text
+def _too_large(path: Path) -> InputError:
+    return InputError(
+        f"{path} has a JSON value of over {MAX_JSON_BYTES >> 20} MiB. "
+        "Save it as JSON Lines, with one record a line."
+    )
 
 
 def _cause(error: Exception) -> str:

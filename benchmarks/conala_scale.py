@@ -1,0 +1,52 @@
+"""Peak memory of `build conala --all-mined` on a made-up dump, piped in, and a large mined file.
+
+python benchmarks/conala_scale.py [--gigabytes 2] [--mined 600000] [--questions 40000]
+"""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+from conala_inputs import measure_build, sample_bodies, write_pairs
+
+# Of the wanted questions, one in this many is missing from the dump.
+DELETED_ONE_IN = 1000
+ROW = (
+    b'  <row Id="%d" PostTypeId="%d" CreationDate="2014-01-21T20:26:05.383" Score="18" '
+    b'ViewCount="795" Body=%b OwnerUserId="7" LastActivityDate="2014-01-21T22:04:34.977" '
+    b'Title="A made-up post" Tags="|python|list|" AnswerCount="1" CommentCount="0" '
+    b'ContentLicense="CC BY-SA 3.0" />\r\n'
+)
+
+
+def dump(bodies: list[bytes], posts: int, wanted: range) -> Iterator[bytes]:
+    deleted = wanted[DELETED_ONE_IN::DELETED_ONE_IN]
+    yield b'<?xml version="1.0" encoding="utf-8"?>\r\n<posts>\r\n'
+    for post in range(1, posts + 1):
+        if post not in deleted:
+            yield ROW % (post, 1 if post in wanted else 1 + post % 2, bodies[post % len(bodies)])
+    yield b"</posts>"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--gigabytes", type=float, default=2)
+    parser.add_argument("--mined", type=int, default=600_000)
+    parser.add_argument("--questions", type=int, default=40_000)
+    args = parser.parse_args()
+    bodies = [quoteattr(body).encode() for body in sample_bodies()]
+    posts = int(args.gigabytes * 1e9 / (len(ROW) + sum(map(len, bodies)) / len(bodies)))
+    wanted = range(1, posts + 1, posts // args.questions)[: args.questions]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        pairs = write_pairs(Path(scratch), wanted, args.mined)
+        arguments = [*pairs, "--dump", "-", "--all-mined", "--out", Path(scratch, "out")]
+        usage = measure_build(arguments, dump(bodies, posts, wanted))
+    print(f"{args.gigabytes:g} GB, {posts:,} posts, {args.mined:,} mined pairs")
+    print(f"{usage.ru_utime + usage.ru_stime:.1f} s, peak memory {usage.ru_maxrss / 1024:.0f} MiB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""Processor time of `build conala`, against BeautifulSoup's `get_text` of the same bodies.
+
+python benchmarks/conala_speed.py [--questions real.jsonl] [--bodies 100000]
+"""
+
+import argparse
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+from conala_inputs import measure_build, sample_bodies, write_lines, write_pairs
+
+from codecorpora.files import read_records
+
+MUST_REACH = 0.3
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--questions", type=Path, help="posts to repeat (default: made-up ones)")
+    parser.add_argument("--bodies", type=int, default=100_000)
+    args = parser.parse_args()
+    if args.questions:
+        posts = [item["body"] for item in read_records(args.questions, dict) if "body" in item]
+    else:
+        posts = sample_bodies()
+    bodies = list(islice(cycle(posts), args.bodies))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        items = ({"question_id": n, "body": body} for n, body in enumerate(bodies, 1))
+        questions = write_lines(folder / "questions.jsonl", items)
+        pairs = write_pairs(folder, range(1, len(bodies) + 1), len(bodies) - 500)
+        usage = measure_build(
+            [*pairs, "--questions", questions, "--all-mined", "--out", folder / "out"]
+        )
+    build = usage.ru_utime + usage.ru_stime
+
+    start = time.process_time()
+    for body in bodies:
+        BeautifulSoup(body, "lxml").get_text()
+    yardstick = time.process_time() - start
+
+    print(f"{len(bodies):,} bodies: build {build:.2f} s, yardstick {yardstick:.2f} s")
+    print(f"ratio {build / yardstick:.2f} (must reach {MUST_REACH})")
+
+
+if __name__ == "__main__":
+    main()
