@@ -1,5 +1,6 @@
 """The card's YAML header, from which `datasets` and the Hub learn what the folder holds."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -10,8 +11,9 @@ from codecorpora.manifest import Manifest
 from codecorpora.schemas import SCHEMAS
 
 # The Hub refuses a card that names a licence outside its list.
-_HUB_LICENSES = frozenset(
-    ["agpl-3.0", "apache-2.0", "bsd-2-clause", "bsd-3-clause", "cc-by-4.0", "cc-by-nc-4.0", "cc-by-nc-nd-4.0", "cc-by-nc-sa-4.0", "cc-by-sa-3.0", "cc-by-sa-4.0", "cc0-1.0", "gpl-2.0", "gpl-3.0", "isc", "lgpl-2.1", "lgpl-3.0", "mit", "mpl-2.0", "unlicense"]
+_HUB_LICENSES = re.compile(
+    r"agpl-3\.0|apache-2\.0|bsd-[23]-clause|cc-by(-nc)?(-sa)?-[34]\.0|cc0-1\.0|gpl-[23]\.0|isc"
+    r"|lgpl-(2\.1|3\.0)|mit|mpl-2\.0|unlicense|unknown"
 )
 _SIZES = ("1K", "10K", "100K", "1M", "10M", "100M", "1B")
 
@@ -64,7 +66,7 @@ def _hub_licenses(manifest: Manifest, licenses: Collection[str | None]) -> list[
         # Every version of CC BY-SA lets an adaptation be shared under a later one.
         return ["cc-by-sa-4.0"]
     names = {name.lower().removesuffix("-only") if name else "unknown" for name in licenses}
-    return sorted({name if name in {*_HUB_LICENSES, "unknown"} else "other" for name in names})
+    return sorted({name if _HUB_LICENSES.fullmatch(name) else "other" for name in names})
 
 
 def card_data(

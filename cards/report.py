@@ -90,7 +90,7 @@ def _charts(corpus: Corpus, config: str) -> list[Chart]:
             plot_types.update(row["plot_type"] for row in corpus.rows(config, split, ["plot_type"]))
     charts = [
         Chart("Plot types", dict(plot_types.most_common())),
-        Chart("Characters of bodies, by modality", dict(modalities.most_common())),
+        Chart("Characters by modality", dict(modalities.most_common())),
         *(Chart(f"Tokens in the {name}", length_bars(n)) for name, n in lengths.items() if n),
     ]
     return [chart for chart in charts if chart.bars]
@@ -110,7 +110,7 @@ def _browsed_rows(corpus: Corpus) -> list[Row]:
             for row_id in rows.keys() & batch["id"].to_pylist():
                 rows[row_id]["configs"].append(config)
                 rows[row_id]["splits"].append(split)
-    return list(rows.values())
+    return sorted(rows.values(), key=lambda row: row.get("body", "") is None)
 
 
 def _drop_examples(corpus: Corpus) -> dict[tuple[str, str], list[Dropped]]:
@@ -157,7 +157,7 @@ def render_report(corpus: Corpus) -> str:
 
 
 def write_report(folder: Path | str, out: Path | None = None) -> Path:
-    """Write the page to `out`, by default `report.html` in the folder. It replaces only a report."""
+    """Write the page, by default as `report.html` in the folder. It replaces only a report."""
     corpus = Corpus.open(folder)
     out = out or corpus.folder / REPORT
     if out.is_file() and out.stat().st_size:

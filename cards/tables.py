@@ -1,4 +1,4 @@
-"""A corpus's figures as tables, which the card, the report and `stats` each set in their own way."""
+"""A corpus's figures as tables, for the card, the report and `stats`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -121,7 +121,7 @@ def _plots_tables(stats: PlotsStats) -> list[Table]:
     return [
         _table(
             "Size and length",
-            f"{_token_note(stats)} Comments count with the description, the prefix with the context.",
+            f"{_token_note(stats)} The description includes comments, the context the prefix.",
             splits,
             examples="Examples",
             repositories="Repositories",

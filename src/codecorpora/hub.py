@@ -68,17 +68,14 @@ def push(
     confirm: Callable[[Push], bool] = lambda _push: False,
 ) -> Push:
     """Verify, commit and tag. A public push goes ahead only if `confirm` agrees to it."""
-    if not re.fullmatch(r"[\w.-]+/[\w.-]+", repository):
-        raise InputError(f"{repository!r} is not a repository's name. Write it as USER/NAME.")
     corpus = Corpus.open(folder)
-    if not get_token():
-        raise InputError("There is no Hugging Face token. Run `hf auth login` or set HF_TOKEN.")
+    check_destination(repository)
     verify(folder)
     texts = {name: (corpus.folder / name).read_bytes() for name in (CARD, MANIFEST)}
     if decode_manifest(texts[MANIFEST], MANIFEST) != corpus.manifest:
         raise InputError(f"{folder} was rebuilt during the push. {_AGAIN}")
     api = HfApi()
-    with _explained(repository):
+    with explained(repository):
         found = _look(api, repository, public=public)
         plan = _plan(corpus, texts, repository, found, public=public, endpoint=api.endpoint)
     if dry_run:
@@ -86,9 +83,17 @@ def push(
     is_news = plan.changes_files or plan.reveals_history
     if public and is_news and not confirm(plan):
         raise InputError("Nothing was pushed: a public push needs your yes (--yes in a script).")
-    with _explained(repository):
+    with explained(repository):
         _carry_out(api, corpus, texts, plan, found)
     return plan
+
+
+def check_destination(repository: str) -> None:
+    """What can be refused without asking the Hub."""
+    if not re.fullmatch(r"[\w.-]+/[\w.-]+", repository):
+        raise InputError(f"{repository!r} is not a repository's name. Write it as USER/NAME.")
+    if not get_token():
+        raise InputError("There is no Hugging Face token. Run `hf auth login` or set HF_TOKEN.")
 
 
 def _look(api: HfApi, repository: str, *, public: bool) -> _Remote | None:
@@ -183,7 +188,8 @@ def _carry_out(
 
 
 @contextmanager
-def _explained(repository: str) -> Iterator[None]:
+def explained(repository: str) -> Iterator[None]:
+    """Turn the Hub client's errors into one line with the next step."""
     try:
         yield
     except HfHubHTTPError as error:

@@ -27,7 +27,7 @@ def _print_table(table: Table) -> None:
     lines = [table.header, *table.rows]
     name_width, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     for name, *cells in lines:
-        print(name.ljust(name_width), *map(str.rjust, cells, widths), sep="  ")
+        print(name.ljust(name_width), *map(str.rjust, cells, widths, strict=True), sep="  ")
     print()
 
 
