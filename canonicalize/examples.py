@@ -1,0 +1,215 @@
+"""A notebook's cells in, an example for each plot out: its target and all of its inputs."""
+
+import ast
+import re
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, TypedDict
+
+from codecorpora.canonicalize.cells import MAX_CELL_CHARACTERS, Code, parse_cell
+from codecorpora.canonicalize.comments import prose_comments
+from codecorpora.canonicalize.facts.scope import Scope
+from codecorpora.canonicalize.facts.values import Kind
+from codecorpora.canonicalize.lexer import Mention, mentions, without_comments
+from codecorpora.canonicalize.marks import Marker
+from codecorpora.canonicalize.outcomes import Drop, Plot
+from codecorpora.canonicalize.recognise import mentions_plots
+from codecorpora.canonicalize.walk import CellWalk
+lazy from codecorpora.spans import Span
+
+DESCRIPTION_REACH = 3
+# A row holds the latest of each, so that its size does not grow with its notebook's.
+MAX_DISTANT_STATEMENTS = 40
+MAX_DISTANT_CHARACTERS = 2000
+MAX_SCHEMAS = 50
+MAX_IMPORTS = 100
+
+_EMBEDDED_FILE = re.compile(r"data:[\w.+/-]+;base64,[\w+/=]*")
+_RENAMED = re.compile(r"from (?:matplotlib\.|pylab|seaborn|pandas|plotly)\S* import .* as ")
+_UNREAD = (Drop.SYNTAX_ERROR, Drop.OTHER_LANGUAGE, Drop.TOO_LARGE, Drop.TOO_DEEP)
+_TEMPLATE = re.compile(r"VAR|DF|DF\[(?:STR|VAR)\]")
+
+
+class Cell(NamedTuple):
+    """`kind` is `code`, `markdown` or anything else, which is passed over."""
+
+    position: int
+    kind: str
+    source: str
+
+
+class MarkedCode(TypedDict):
+    source: str
+    spans: list[Span]
+
+
+class Schema(TypedDict):
+    name: str
+    columns: tuple[str, ...]
+
+
+class Inputs(TypedDict):
+    description: str
+    comments: str
+    local_context: list[MarkedCode]
+    distant_context: list[MarkedCode]
+    prefix: MarkedCode
+    imports: list[str]
+    schemas: list[Schema]
+    names: str
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    inputs: Inputs
+    plot: Plot
+    is_template: bool
+
+
+@dataclass(frozen=True)
+class _Snippet:
+    source: str
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return mentions(self.source)
+
+    def marked(self, marker: Marker) -> MarkedCode:
+        return {"source": self.source, "spans": list(marker.spans(self.mentions))}
+
+
+class NotebookReader:
+    """Reads cells in order, each once."""
+
+    def __init__(self, local_cells: int = 2) -> None:
+        self._scope = Scope()
+        self._imports: dict[str, None] = {}
+        self._markdown: Cell | None = None
+        self._local_cells = local_cells
+        self._local: deque[tuple[_Snippet, list[_Snippet]]] = deque()
+        self._distant: deque[_Snippet] = deque(maxlen=MAX_DISTANT_STATEMENTS)
+
+    def read_other(self, cell: Cell) -> None:
+        if cell.kind == "markdown" and cell.source.strip():
+            self._markdown = cell
+
+    def read_code(self, cell: Cell) -> Example | Drop:
+        code = parse_cell(cell.source)
+        if isinstance(code, Drop):
+            return code
+        names_before = self._scope.copy()
+        seen: list[tuple[Inputs, Marker]] = []
+
+        def take_inputs(first_plot: ast.stmt) -> None:
+            self._add_imports(walk.imports)
+            marker = Marker(self._scope.copy())
+            seen.append((self._inputs(cell, code, first_plot, marker, names_before), marker))
+
+        walk = CellWalk(code, self._scope, take_inputs)
+        plot = walk.run()
+        self._remember(walk)
+        if isinstance(plot, Drop):
+            return plot
+        inputs, marker = seen[0]
+        return Example(inputs, plot, _is_template(plot, inputs, marker))
+
+    def _add_imports(self, statements: list[ast.stmt]) -> None:
+        self._imports |= dict.fromkeys(map(ast.unparse, statements))
+        for oldest in list(islice(self._imports, max(0, len(self._imports) - MAX_IMPORTS))):
+            del self._imports[oldest]
+
+    def _remember(self, walk: CellWalk) -> None:
+        code, scope = walk.code, self._scope
+        self._add_imports(walk.imports)
+        if not code.tree.body:
+            return
+        touching_frames = []
+        for number, names in walk.names.items():
+            if any(scope[name].kind in (Kind.FRAME, Kind.KEYED) for name in names):
+                source = code.segment(code.tree.body[number])
+                if len(source) <= MAX_DISTANT_CHARACTERS:
+                    touching_frames.append(_Snippet(source))
+        self._local.append((_Snippet(code.source.strip("\n")), touching_frames))
+        if len(self._local) > self._local_cells:
+            self._distant += self._local.popleft()[1]
+
+    def _inputs(
+        self, cell: Cell, code: Code, first_plot: ast.stmt, marker: Marker, names: Scope
+    ) -> Inputs:
+        prefix = without_comments(code.before(first_plot)).rstrip("; \t\n").lstrip("\n")
+        tables = list(self._scope.tables())[-MAX_SCHEMAS:]
+        return {
+            "description": self._description(cell),
+            "comments": prose_comments(code.source),
+            "local_context": [snippet.marked(marker) for snippet, _ in self._local],
+            "distant_context": [snippet.marked(marker) for snippet in self._distant],
+            "prefix": _Snippet(prefix).marked(marker),
+            "imports": list(self._imports),
+            "schemas": [{"name": name, "columns": value.columns} for name, value in tables],
+            "names": names.encode(),
+        }
+
+    def _description(self, cell: Cell) -> str:
+        markdown = self._markdown
+        if not markdown or cell.position - markdown.position > DESCRIPTION_REACH:
+            return ""
+        return _EMBEDDED_FILE.sub("", markdown.source).strip()[:MAX_CELL_CHARACTERS]
+
+
+def _is_template(plot: Plot, inputs: Inputs, marker: Marker) -> bool:
+    if not all(_TEMPLATE.fullmatch(marker.sketch(text)) for text in plot.data):
+        return False
+    shown = {("DF", schema["name"]) for schema in inputs["schemas"]}
+    shown |= {("STR", column) for schema in inputs["schemas"] for column in schema["columns"]}
+    wanted = _marked_names(_Snippet("\n".join(plot.data)).marked(marker))
+    for code in (inputs["prefix"], *inputs["local_context"], *inputs["distant_context"]):
+        if wanted <= shown:
+            break
+        shown |= _marked_names(code)
+    return wanted <= shown
+
+
+def _marked_names(code: MarkedCode) -> set[tuple[str, str]]:
+    source = code["source"]
+    return {
+        (span["kind"], source[span["start"] : span["end"]].strip("'\"")) for span in code["spans"]
+    }
+
+
+def read_plots(
+    cells: Sequence[Cell],
+    local_cells: int = 2,
+    prepare: Callable[[str], str] = str,
+    *,
+    only_last: bool = False,
+) -> Iterator[tuple[Cell, Example | Drop]]:
+    """The outcome of each code cell up to the last that could plot; the rest are not parsed.
+
+    `prepare` rewrites a code cell before it is read. With `only_last`, the others are context.
+    """
+    code = [cell for cell in cells if cell.kind == "code"]
+    targets = code[-1:] if only_last else code
+    last = next((cell for cell in reversed(targets) if mentions_plots(cell.source)), None)
+    # After `from pylab import scatter as dots`, any cell may plot.
+    if any(" as " in cell.source and _RENAMED.search(cell.source) for cell in code):
+        last = code[-1]
+    if last is None:
+        return
+    reader = NotebookReader(local_cells)
+    for written in cells:
+        if written.kind != "code":
+            reader.read_other(written)
+            continue
+        cell = written._replace(source=prepare(written.source[: MAX_CELL_CHARACTERS + 1]))
+        is_target = not only_last or written is last
+        outcome = (
+            reader.read_code(cell) if len(written.source) <= MAX_CELL_CHARACTERS else Drop.TOO_LARGE
+        )
+        if is_target:
+            is_idle = outcome in _UNREAD and not mentions_plots(written.source)
+            yield cell, Drop.NO_PLOT if is_idle else outcome
+        if written is last:
+            return

@@ -1,0 +1,1 @@
+"""What each name of a notebook means, gathered with `ast` in one forward pass."""

@@ -1,0 +1,1 @@
+"""One table of plotting functions for each library."""
