@@ -1,29 +1,23 @@
 """Tables 1 and 2 of Orlanski and Gittens (2021) for a built corpus, and its leak audit."""
 
-import random
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import TypedDict
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from codecorpora.cards.conala_leaks import ConfigLeaks, audit_leaks
+from codecorpora.cards.sampling import sample_mask
+from codecorpora.cards.spread import Spread, spread
 from codecorpora.cards.tokenizer import WORDS, Tokenizer
 from codecorpora.corpus import Corpus
 
 _COLUMNS = ("intent", "snippet", "body", "spans", "has_accepted_answer")
 
 type Values = dict[str, list[int]]
-
-
-class Spread(TypedDict):
-    mean: float
-    std: float
-    """Of the population, as in the paper."""
-    median: float
 
 
 class SplitStats(TypedDict):
@@ -66,28 +60,8 @@ class ConalaStats(TypedDict):
     """By config."""
 
 
-def _spread(values: Sequence[int]) -> Spread | None:
-    if not values:
-        return None
-    array = np.array(values)
-    return Spread(
-        mean=round(float(array.mean()), 2),
-        std=round(float(array.std()), 2),
-        median=float(np.median(array)),
-    )
-
-
 def _percent(flags: Sequence[int]) -> float | None:
     return round(100 * sum(flags) / len(flags), 2) if flags else None
-
-
-def _sample(mask: NDArray[np.bool], size: int | None) -> NDArray[np.bool]:
-    places = np.flatnonzero(mask)
-    if size is None or len(places) <= size:
-        return mask
-    chosen = np.zeros_like(mask)
-    chosen[places[random.Random(0).sample(range(len(places)), size)]] = True
-    return chosen
 
 
 def _count_modalities(questions: pa.RecordBatch, values: Values) -> None:
@@ -104,19 +78,26 @@ def _count_modalities(questions: pa.RecordBatch, values: Values) -> None:
     values["has_code"] += (inline + blocks > 0).tolist()
 
 
-def _count_body_tokens(questions: pa.RecordBatch, tokenizer: Tokenizer, values: Values) -> None:
-    bodies = questions["body"].to_pylist()
-    code = [
-        [body[span["start"] : span["end"]] for span in spans if span["kind"] != "text"]
-        for body, spans in zip(bodies, questions["spans"].to_pylist(), strict=True)
+def _count_body_tokens(
+    bodies: list[str], spans: pa.ListArray, tokenizer: Tokenizer, values: Values
+) -> None:
+    flat = pc.list_flatten(spans)
+    is_code = pc.not_equal(flat.field("kind"), "text")
+    owners, starts, ends = (
+        column.filter(is_code).to_numpy().tolist()
+        for column in (pc.list_parent_indices(spans), flat.field("start"), flat.field("end"))
+    )
+    pieces = [
+        bodies[owner][start:end] for owner, start, end in zip(owners, starts, ends, strict=True)
     ]
-    counts = iter(tokenizer.count([*pieces for pieces in code]))
-    for whole, pieces in zip(tokenizer.count(bodies), code, strict=True):
-        code_tokens = sum(next(counts) for _ in pieces)
-        values["body"].append(whole)
-        values["code"].append(code_tokens)
-        # The paper's definition. Tokens that straddle the edge of a span could make it negative.
-        values["text"].append(max(0, whole - code_tokens))
+    code = [0] * len(bodies)
+    for owner, count in zip(owners, tokenizer.count(pieces), strict=True):
+        code[owner] += count
+    whole = tokenizer.count(bodies)
+    values["body"] += whole
+    values["code"] += code
+    # The paper's definition. Tokens that straddle the edge of a span could make it negative.
+    values["text"] += np.subtract(whole, code).clip(0).tolist()
 
 
 def _split_stats(
@@ -131,8 +112,8 @@ def _split_stats(
     is_question = np.zeros(len(keys), np.bool)
     is_question[firsts] = True
     is_question &= keys["spans"].is_valid().to_numpy()
-    counted_rows = _sample(np.ones_like(is_question), sample_rows)
-    counted_questions = _sample(is_question, sample_rows)
+    counted_rows = sample_mask(np.ones_like(is_question), sample_rows)
+    counted_questions = sample_mask(is_question, sample_rows)
 
     values: Values = defaultdict(list)
     start = 0
@@ -141,30 +122,31 @@ def _split_stats(
         _count_modalities(
             batch.select(["spans", "has_accepted_answer"]).filter(is_question[here]), values
         )
-        _count_body_tokens(batch.filter(counted_questions[here]), tokenizer, values)
+        bodies, snippets = batch["body"].to_pylist(), batch["snippet"].to_pylist()
+        counted = counted_questions[here]
+        spans = batch["spans"].filter(counted)
+        _count_body_tokens(list(compress(bodies, counted)), spans, tokenizer, values)
         for name in ("intent", "snippet"):
             values[name] += tokenizer.count(batch[name].filter(counted_rows[here]).to_pylist())
         values["verbatim"] += [
             snippet.strip() in body
-            for snippet, body in zip(
-                batch["snippet"].to_pylist(), batch["body"].to_pylist(), strict=True
-            )
+            for snippet, body in zip(snippets, bodies, strict=True)
             if body is not None
         ]
     return SplitStats(
         examples=len(keys),
         questions=len(firsts),
-        examples_per_question=_spread(sizes.tolist()),
-        intent_tokens=_spread(values["intent"]),
-        snippet_tokens=_spread(values["snippet"]),
-        body_tokens=_spread(values["body"]),
+        examples_per_question=spread(sizes.tolist()),
+        intent_tokens=spread(values["intent"]),
+        snippet_tokens=spread(values["snippet"]),
+        body_tokens=spread(values["body"]),
         questions_with_body=int(is_question.sum()),
         accepted_answer_percent=_percent(values["accepted"]),
         has_code_percent=_percent(values["has_code"]),
-        inline_code=_spread(values["inline"]),
-        code_blocks=_spread(values["blocks"]),
-        code_tokens=_spread(values["code"]),
-        text_tokens=_spread(values["text"]),
+        inline_code=spread(values["inline"]),
+        code_blocks=spread(values["blocks"]),
+        code_tokens=spread(values["code"]),
+        text_tokens=spread(values["text"]),
         examples_with_body=len(values["verbatim"]),
         snippets_in_own_body=sum(values["verbatim"]),
         snippet_in_own_body_percent=_percent(values["verbatim"]),

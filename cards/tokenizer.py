@@ -1,18 +1,22 @@
 """The tokenizers that statistics count with."""
 
-import re
+import string
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-lazy import httpx2
+import numpy as np
 lazy import huggingface_hub
 lazy import tokenizers
+lazy from huggingface_hub.utils import httpx
 
 from codecorpora.errors import InputError
 
 PAPER_TOKENIZER = "facebook/bart-base"
-_WORD_OR_SYMBOL = re.compile(r"\w+|\S")
+_SYMBOLS = string.punctuation.replace("_", "").encode()
+_GAPS = _SYMBOLS + string.whitespace.encode()
+_IS_SYMBOL = np.isin(np.arange(256), list(_SYMBOLS)).tobytes()
+_IS_IN_WORD = np.isin(np.arange(256), list(_GAPS), invert=True).tobytes()
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +26,25 @@ class Tokenizer:
     """The number of tokens in each text."""
 
 
+def _count_words(texts: Sequence[str]) -> list[int]:
+    """Each ASCII punctuation mark but `_` is a token, and so is each word between marks and spaces.
+
+    Counted on bytes, which is many times faster than a regular expression.
+    """
+    if not texts:
+        return []
+    encoded = [text.encode() for text in texts]
+    data = b" ".join([b"", *encoded])
+    in_word = np.frombuffer(data.translate(_IS_IN_WORD), np.bool)
+    starts_token = np.frombuffer(data.translate(_IS_SYMBOL), np.bool).copy()
+    starts_token[1:] |= in_word[1:] > in_word[:-1]
+    text_starts = np.cumsum([0, *(len(text) + 1 for text in encoded[:-1])])
+    counts: list[int] = np.add.reduceat(starts_token, text_starts, dtype=np.int32).tolist()
+    return counts
+
+
 # Needs no download, so a card is the same on every machine.
-WORDS = Tokenizer(
-    "words and symbols", lambda texts: [len(_WORD_OR_SYMBOL.findall(text)) for text in texts]
-)
+WORDS = Tokenizer("words and symbols", _count_words)
 
 
 def load_tokenizer(name: str) -> Tokenizer:
@@ -34,7 +53,7 @@ def load_tokenizer(name: str) -> Tokenizer:
     try:
         if not path.is_file():
             path = Path(huggingface_hub.hf_hub_download(name, path.name))
-    except (OSError, ValueError, httpx2.HTTPError) as error:
+    except (OSError, ValueError, httpx.HTTPError) as error:
         raise InputError(
             f"{name} is neither a folder with a tokenizer.json nor a model that could be "
             f"downloaded ({str(error).strip().partition('\n')[0]})."

@@ -8,11 +8,13 @@ from codecorpora.builders.conala.catalogue import Catalogue, Role
 from codecorpora.builders.conala.options import ConalaOptions
 from codecorpora.builders.conala.pairs import Pairs
 from codecorpora.builders.conala.selection import Drop, Selection
-from codecorpora.ledger import Ledger
+from codecorpora.ledger import EXAMPLES_PER_REASON, Ledger
 from codecorpora.manifest import Source
 
 # A takedown must not be named, and the pairs below the top are most of the file.
 _UNLISTED = (Drop.EXCLUDED, Drop.BELOW_TOP)
+# Not what its author has, or may have, deleted.
+_SHOWN = (Drop.TEST_QUESTION, Drop.REPEAT, Drop.VALIDATION_QUESTION)
 
 
 def count_pairs(ledger: Ledger, pairs: Pairs, selection: Selection) -> None:
@@ -27,8 +29,11 @@ def count_pairs(ledger: Ledger, pairs: Pairs, selection: Selection) -> None:
             if reason in _UNLISTED:
                 ledger.drop_unlisted(step, reason, len(dropped))
             else:
+                examples = map(pairs.text, dropped[:EXAMPLES_PER_REASON].tolist())
                 for pair_id in pairs.ids(dropped):
-                    ledger.drop(step, reason, pair_id)
+                    ledger.drop(
+                        step, reason, pair_id, next(examples, None) if reason in _SHOWN else None
+                    )
 
 
 def notes(pairs: Pairs, selection: Selection, catalogue: Catalogue) -> Iterator[str]:

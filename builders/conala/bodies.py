@@ -8,9 +8,8 @@ import pyarrow as pa
 
 from codecorpora.builders.conala.marked_up import split_marked_up
 from codecorpora.builders.conala.modalities import (
-    MAX_NESTING,
     Body,
-    TooDeep,
+    PastLimit,
     html_parser,
     split_html,
 )
@@ -54,10 +53,10 @@ def _split(questions: Sequence[Question]) -> Iterator[Body]:
         markup = question.markup
         try:
             yield split_marked_up(markup) if question.from_paper else split_html(markup, parser)
-        except TooDeep:
+        except PastLimit as cause:
             raise InputError(
-                f"The HTML of question {question.question_id} is nested over {MAX_NESTING} deep, "
-                "which no real post is. Mend it, or leave it out with --exclude."
+                f"The HTML of question {question.question_id} {cause}, unlike any real post. "
+                "Mend it, or leave it out with --exclude."
             ) from None
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-lazy import httpx2
 lazy import huggingface_hub
+lazy from huggingface_hub.utils import httpx
 
 from codecorpora.errors import InputError
 from codecorpora.manifest import file_sha256
@@ -33,7 +33,7 @@ def _fetch(role: str, *, afresh: bool) -> Path:
                 force_download=afresh,
             )
         )
-    except (OSError, ValueError, httpx2.HTTPError) as error:
+    except (OSError, ValueError, httpx.HTTPError) as error:
         raise InputError(
             f"{FILES[role]} could not be downloaded from {REPOSITORY} on the Hugging Face Hub "
             f"({str(error).strip().partition('\n')[0]}). Try again, or name local copies with "

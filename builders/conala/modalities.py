@@ -9,6 +9,8 @@ TEXT, INLINE_CODE, CODE_BLOCK = "text", "inline_code", "code_block"
 # Stack Overflow allows 30,000 characters of Markdown.
 MAX_BODY_CHARACTERS = 1_000_000
 MAX_NESTING = 200
+# libxml2 takes quadratic time over a tag's attributes.
+MAX_TAG_CHARACTERS = 50_000
 
 # fmt: off
 _LINE_BREAKING = frozenset({
@@ -19,14 +21,15 @@ _LINE_BREAKING = frozenset({
 # fmt: on
 # libxml2 throws away what follows a closing </html>.
 _DOCUMENT_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_HUGE_TAG = re.compile(rf"<\w[^<>]{{{MAX_TAG_CHARACTERS}}}")
 
 
 # The text, and each span's end in code points and kind. A span starts where the last one ends.
 type Body = tuple[str, list[int], list[str]]
 
 
-class TooDeep(ValueError):
-    pass
+class PastLimit(ValueError):
+    """HTML that no real post has."""
 
 
 class BodyWriter:
@@ -74,7 +77,7 @@ class BodyWriter:
 
 def _walk(parent: etree._Element, around: str, depth: int, writer: BodyWriter) -> None:
     if depth >= MAX_NESTING:
-        raise TooDeep
+        raise PastLimit(f"is nested over {MAX_NESTING} deep")
     pieces = writer.pieces
     for element in parent:
         tag, kind = element.tag, around
@@ -114,6 +117,8 @@ def html_parser() -> etree.HTMLParser:
 
 def split_html(html: str, parser: etree.HTMLParser | None = None) -> Body:
     """Every character of the post, and a newline wherever only a tag ended a line."""
+    if len(html) > MAX_TAG_CHARACTERS and _HUGE_TAG.search(html):
+        raise PastLimit(f"has a tag of over {MAX_TAG_CHARACTERS:,} characters")
     document = f"<body>{_DOCUMENT_END.sub('', html)}".encode()
     body = etree.fromstring(document, parser or html_parser())[0]
     writer = BodyWriter()

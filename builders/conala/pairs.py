@@ -55,6 +55,9 @@ class Pairs:
         curated = len(self.test) + len(self.train)
         return ["curated" if place < curated else "mined" for place in places.tolist()]
 
+    def text(self, place: int) -> str:
+        return f"{self.table['intent'][place]}\n{self.table['snippet'][place]}"
+
     def ids(self, places: Numbers) -> list[str]:
         """Made from the content, so that they outlast a change of filter, protocol or seed."""
         return [

@@ -98,7 +98,7 @@ def open_source(path: Path, role: str, sources: list[Source]) -> Iterator[io.Buf
     with _open_raw(path) as raw, progress(path.name, size, "B") as advance:
         digesting = _Digesting(raw, advance)
         with _decompressed(io.BufferedReader(digesting, _BUFFER_BYTES), path) as file:
-            yield file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
+            yield file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)
     sources.append(Source(role, path.name, digesting.digest.hexdigest(), digesting.size))
 
 

@@ -142,3 +142,8 @@ def test_spans_of_each_body_start_at_zero():
 def test_deep_nesting_is_refused_and_not_cut_short(depth):
     with pytest.raises(InputError, match=r"question 7 is nested over 200"):
         question_columns([Question(7, "<blockquote>" * depth + "a")])
+
+
+def test_a_huge_tag_is_refused():
+    with pytest.raises(InputError, match="question 7 has a tag of over 50,000"):
+        question_columns([Question(7, f"<p {' '.join(f'a{n}' for n in range(100_000))}>a")])

@@ -87,15 +87,19 @@ class Reference(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.text = self.code = ""
-        self.depth = 0
+        self.depth, self.in_block = 0, False
         self.feed(html.replace("\r\n", "\n"))
         self.close()
 
     def handle_starttag(self, tag, attrs):
         self.depth += tag in ("pre", "code")
+        self.in_block |= tag == "pre"
+        if tag == "br" and self.in_block:
+            self.handle_data("\n")
 
     def handle_endtag(self, tag):
         self.depth -= tag in ("pre", "code")
+        self.in_block &= tag != "pre"
 
     def handle_data(self, data):
         self.text += data

@@ -49,12 +49,14 @@ FORMS = {
     "reply": json.dumps({"items": [ITEM], "has_more": False}, indent=1),
     "replies": f'{{"items": []}}\n{json.dumps({"items": [ITEM]})}',
     "answer-first": json.dumps([{"question_id": 7, "answer_id": 9, "body": "no"}, ITEM]),
+    "milliseconds": json.dumps(ITEM | {"creation_date": 1302220800_000}),
     "xml": XML,
     "csv": CSV,
     "csv-title-and-blank-rows": f"My query\n\n{CSV},,,\n\n",
     "csv-header-case": CSV.replace(HEADER, HEADER.upper().replace(",", ", ")),
     "csv-semicolons": CSV.replace(",", ";").replace("é;", "é,"),
     "csv-tabs": CSV.replace(",", "\t").replace("é\t", "é,"),
+    "csv-cr": CSV.replace("\n", "\r").replace("é,\r", "é,\n"),
     "csv-floats": CSV.replace("\n7,", "\n7.0,").replace(",9,", ",9.0,"),
 }
 
@@ -99,9 +101,11 @@ def test_attribution_from_a_date_and_a_user_id(read, created, version):
         ("Id,Body\n1.2E+0,a\n", "line 2"),
         ("Id,Body,Id\n1,a,2\n", "two columns"),
         ("Id,Body,CreationDate\n1,a,01/02/2011\n", "line 2: the CreationDate"),
-        ("Id,Body\n1,é\n".encode("latin-1"), "line 2: not UTF-8"),
+        ("Id,Body\n1,é\n".encode("latin-1"), "not UTF-8"),
         (posts_xml([1, 2]).removesuffix("</posts>"), "not a whole Posts.xml"),
         ('<posts>\n<row Id="1" PostTypeId="1"/></posts>', "line 2: the row has no 'Body'"),
+        (posts_xml(range(500, 600)).replace("</", '<row Id="x"/></'), "line 102: invalid literal"),
+        (posts_xml([1], "a" * 9_000_000), "line 2: the row is longer"),
         ('<comments><row Id="1" Text="a"/></comments>', "<comments>"),
         ('<!DOCTYPE posts [<!ENTITY e "grown">]>' + posts_xml([1], "&e;"), "DOCTYPE"),
     ],
@@ -110,6 +114,11 @@ def test_attribution_from_a_date_and_a_user_id(read, created, version):
 def test_bad_files_are_named_with_the_cause(read, text, message):
     with pytest.raises(InputError, match=f"my fïle.*{message}"):
         read(text)
+
+
+def test_numbers_as_a_spreadsheet_shows_them(read):
+    text = 'Id,Score,OwnerUserId,Body\n"1,234",-1 655,N/A,"1,234"\n'
+    assert read(text, wanted=[1234])[0] == [Question(1234, "1,234", score=-1655)]
 
 
 def test_html_is_not_taken_for_the_papers_markers(read):
@@ -121,6 +130,13 @@ def test_only_a_dump_says_deleted_and_only_as_far_as_it_reaches(read):
     text = posts_xml([20, *range(1, 18), 1000000001, 1000000010])
     assert read(text, Role.DUMP)[1] == {18, 19}
     assert read(text, Role.QUESTIONS)[1] == set()
+
+
+@pytest.mark.parametrize("between", ["", "\n", "\r\n  "])
+def test_the_layout_of_a_dump_does_not_matter(read, between):
+    text = posts_xml([500, 1, 501, 502, 2, 503]).replace("/>\n", f"/>{between}")
+    for layout in (text, text.replace(" Post", "\nPost"), text.replace('"', "'")):
+        assert [question.markup for question in read(layout)[0]] == ["post 1", "post 2"]
 
 
 def test_a_part_of_a_dump_is_refused(read):

@@ -1,10 +1,13 @@
 import json
+import re
 
 import pytest
 from conala.made_up import build_corpus, pair, question
+from hypothesis import given
+from hypothesis import strategies as st
 
 from codecorpora.cards.conala_stats import conala_stats
-from codecorpora.cards.tokenizer import load_tokenizer
+from codecorpora.cards.tokenizer import WORDS, load_tokenizer
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +70,11 @@ def test_a_sample_is_seeded_and_marked(corpus):
     assert stats == conala_stats(corpus, sample_rows=5)
     train, _, test = stats["splits"]["combined"].values()
     assert (train["sampled"], train["examples"], test["sampled"]) == (True, 28, False)
+
+
+@given(st.lists(st.text("aé_1 \n.(")))
+def test_words_and_symbols(texts):
+    assert WORDS.count(texts) == [len(re.findall(r"\w+|\S", text)) for text in texts]
 
 
 def test_a_tokenizer_from_a_folder(corpus, tmp_path):

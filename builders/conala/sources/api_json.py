@@ -19,6 +19,9 @@ from codecorpora.builders.conala.question import (
 from codecorpora.errors import InputError
 from codecorpora.files import decode_records
 
+# pandas saves times in milliseconds. As seconds, this is past the year 5000.
+_MILLISECONDS_FROM = 1e11
+
 
 class _Owner(msgspec.Struct):
     display_name: str = ""
@@ -48,6 +51,9 @@ class Entry(msgspec.Struct, gc=False):
 def _question(question_id: int, body: str, item: Entry) -> Question:
     # The API leaves the accepted answer out where there is none; other writers just do not know.
     knows_answers = item.accepted_answer_id is not None or item.is_answered is not None
+    created = item.creation_date
+    if created and created > _MILLISECONDS_FROM:
+        created /= 1000
     return Question(
         question_id,
         body,
@@ -59,7 +65,7 @@ def _question(question_id: int, body: str, item: Entry) -> Question:
         author=author_of(unescape(item.owner.display_name), item.owner.user_id)
         if item.owner
         else None,
-        license=license_of(item.content_license, item.creation_date),
+        license=license_of(item.content_license, created),
     )
 
 

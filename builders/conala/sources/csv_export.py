@@ -1,8 +1,10 @@
 """CSV from Stack Exchange's Data Explorer or Kaggle, also after a spreadsheet has saved it."""
 
 import csv
+import io
 import re
 from collections.abc import Container, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -20,15 +22,12 @@ _COLUMN_NAMED = frozendict(
     {name.lower(): name for name in (*COLUMNS, "PostTypeId", "ParentId")} | {"questionid": "Id"}
 )
 _TEXT_COLUMNS = ("Body", "Title", "OwnerDisplayName")
-_NULLS = ("", "NA", "NULL", "NaN", "nan")
+_NULLS = ("", "na", "n/a", "null", "nan")
+_GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}([,\s]\d{3})+")
 
 
-def _lines(file: IO[bytes], path: Path) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_FIELD_CHARACTERS), b""), 1):
-        try:
-            yield line.decode("utf-8-sig" if number == 1 else "utf-8")
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path}, line {number}: not UTF-8 text. Save it as UTF-8.") from error
+class _Id(msgspec.Struct, rename="pascal"):
+    id: PostId
 
 
 def _find_header(lines: Iterator[str], path: Path) -> tuple[int, str, list[str | None]]:
@@ -53,7 +52,13 @@ def _find_header(lines: Iterator[str], path: Path) -> tuple[int, str, list[str |
 
 def read_csv(file: IO[bytes], path: Path, wanted: Container[int]) -> Iterator[Question | Deleted]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_CHARACTERS))
-    lines = _lines(file, path)
+    with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
+        yield from _questions(iter(partial(text.readline, MAX_FIELD_CHARACTERS), ""), path, wanted)
+
+
+def _questions(
+    lines: Iterator[str], path: Path, wanted: Container[int]
+) -> Iterator[Question | Deleted]:
     header_line, separator, names = _find_header(lines, path)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     knows_answers = "AcceptedAnswerId" in names
@@ -67,12 +72,10 @@ def read_csv(file: IO[bytes], path: Path, wanted: Container[int]) -> Iterator[Qu
                 if post_id in wanted and is_question and "ParentId" not in row:
                     yield question_from_row(row, knows_answers=knows_answers)
             line = header_line + reader.line_num + 1
+    except UnicodeDecodeError:
+        raise
     except (csv.Error, ValueError) as error:
         raise InputError(f"{path}, line {line}: {error}.") from error
-
-
-class _Id(msgspec.Struct, rename="pascal"):
-    id: PostId
 
 
 def _named(cells: list[str], names: list[str | None]) -> dict[str, str]:
@@ -83,6 +86,6 @@ def _named(cells: list[str], names: list[str | None]) -> dict[str, str]:
         if name in _TEXT_COLUMNS:
             if cell:
                 row[name] = cell
-        elif name and cell.strip() not in _NULLS:
-            row[name] = cell.strip()
+        elif name and (value := cell.strip()).lower() not in _NULLS:
+            row[name] = re.sub(r"[,\s]", "", value) if _GROUPED_DIGITS.fullmatch(value) else value
     return row

@@ -1,6 +1,8 @@
 """A dump's `Posts.xml`, streamed in constant memory."""
 
-from collections.abc import Collection, Container, Generator, Iterator
+import re
+from collections.abc import Collection, Container, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -13,63 +15,98 @@ from codecorpora.errors import InputError
 # Recent dumps end with these two made-up posts.
 _PLANTED = frozenset({1000000001, 1000000010})
 MOST_ABSENT_SHARE = 0.1
+MAX_ROW_BYTES = 8 << 20
+_CHUNK_BYTES = 1 << 20
+_ROW_START = re.compile(rb'\s*<row Id="(\d{1,16})"')
 
 
-def _rows(file: IO[bytes], path: Path) -> Iterator[etree._Element]:
-    events = etree.iterparse(file, ("start",), resolve_entities=False, remove_comments=True)
-    try:
-        _, root = next(events)
-        # Entities can only be declared there, and lxml expands those that stand in attributes.
-        if root.getroottree().docinfo.doctype:
-            raise InputError(f"{path} has a DOCTYPE, which no dump has. Entities are not expanded.")
-        if root.tag != "posts":
-            raise InputError(f"{path} holds <{root.tag}>, not the <posts> of a dump's Posts.xml.")
-        for _, row in events:
-            if row.tag != "row" or row.getparent() is not root:
-                raise InputError(f"{path}, line {row.sourceline}: expected a <row> of <posts>.")
-            yield row
-            if row.getprevious() is not None:
-                del root[0]
-    except etree.XMLSyntaxError as error:
-        raise InputError(
-            f"{path}, line {error.lineno}: this is not a whole Posts.xml ({error.msg})."
-        ) from error
+def _check_root(root: etree._Element, path: Path) -> None:
+    # Entities can only be declared there, and lxml expands those that stand in attributes.
+    if root.getroottree().docinfo.doctype:
+        raise InputError(f"{path} has a DOCTYPE, which no dump has. Entities are not expanded.")
+    if root.tag != "posts":
+        raise InputError(f"{path} holds <{root.tag!s}>, not the <posts> of a dump's Posts.xml.")
 
 
-def read_posts(
-    file: IO[bytes], path: Path, wanted: Container[int]
-) -> Generator[Question | Deleted, None, int]:
-    """Yield the wanted questions, and return the highest id of any post."""
-    reach = 0
-    for row in _rows(file, path):
+class _Posts:
+    """The wanted questions of one file, and the highest id of any post in it."""
+
+    def __init__(self, file: IO[bytes], path: Path, wanted: Container[int]) -> None:
+        self.reach = 0
+        self._file, self._path, self._wanted = file, path, wanted
+        self._parser = etree.XMLPullParser(
+            ("start",), resolve_entities=False, remove_comments=True, remove_pis=True
+        )
+        self._root: etree._Element | None = None
+        self._unparsed_bytes = 0
+
+    def __iter__(self) -> Iterator[Question | Deleted]:
+        number = 1
         try:
-            if (post_id := int(row.attrib["Id"])) in _PLANTED:
+            for line in iter(partial(self._file.readline, _CHUNK_BYTES), b""):
+                if not self._skips(line):
+                    yield from self._parse(line)
+                number += line.endswith(b"\n")
+            self._parser.close()
+        except etree.XMLSyntaxError as error:
+            # lxml's own line numbers leave out the lines that were skipped.
+            cause = f"this is not a whole Posts.xml ({re.split(r', line |\n', error.msg)[0]})"
+            raise InputError(f"{self._path}, line {number}: {cause}.") from error
+        except KeyError as error:
+            raise InputError(f"{self._path}, line {number}: the row has no {error}.") from error
+        except ValueError as error:
+            raise InputError(f"{self._path}, line {number}: {error}.") from error
+
+    def _wants(self, post_id: int) -> bool:
+        if post_id in _PLANTED:
+            return False
+        self.reach = max(self.reach, post_id)
+        return post_id in self._wanted
+
+    def _skips(self, line: bytes) -> bool:
+        """Nearly every line is one whole row that nobody wants, and need not be parsed."""
+        return (
+            self._root is not None
+            and (start := _ROW_START.match(line)) is not None
+            and line.endswith((b"/>\n", b"/>\r\n"))
+            and line.find(b"<", start.end()) < 0
+            and not self._wants(int(start[1]))
+        )
+
+    def _parse(self, line: bytes) -> Iterator[Question | Deleted]:
+        self._unparsed_bytes += len(line)
+        if self._unparsed_bytes > MAX_ROW_BYTES:
+            raise ValueError(f"the row is longer than {MAX_ROW_BYTES >> 20} MiB")
+        self._parser.feed(line)
+        for _, row in self._parser.read_events():
+            self._unparsed_bytes = 0
+            if self._root is None:
+                _check_root(row, self._path)
+                self._root = row
                 continue
-            reach = max(reach, post_id)
-            if post_id in wanted and row.attrib["PostTypeId"] == QUESTION_TYPE:
+            if row.tag != "row" or row.getparent() is not self._root:
+                raise ValueError("expected a <row> of <posts>")
+            if self._wants(int(row.attrib["Id"])) and row.attrib["PostTypeId"] == QUESTION_TYPE:
                 fields = {name: value for name, value in row.items() if value}
                 if "DeletionDate" not in fields:
                     fields["Body"] = row.attrib["Body"]
                 yield question_from_row(fields, knows_answers=True)
-        except KeyError as error:
-            raise InputError(f"{path}, line {row.sourceline}: the row has no {error}.") from error
-        except ValueError as error:
-            raise InputError(f"{path}, line {row.sourceline}: {error}.") from error
-    return reach
+            if row.getprevious() is not None:
+                del self._root[0]
+
+
+def read_posts(file: IO[bytes], path: Path, wanted: Container[int]) -> Iterator[Question | Deleted]:
+    return iter(_Posts(file, path, wanted))
 
 
 def read_dump(file: IO[bytes], path: Path, wanted: Collection[int]) -> Iterator[Question | Deleted]:
     """Also yield as deleted each wanted id that the dump reaches and has no question for."""
-    posts, unmet = read_posts(file, path, wanted), set(wanted)
-    try:
-        while True:
-            record = next(posts)
-            unmet.discard(record.question_id)
-            yield record
-    except StopIteration as end:
-        reach = end.value
-    absent = sorted(post_id for post_id in unmet if post_id <= reach)
-    reached = sum(post_id <= reach for post_id in wanted)
+    posts, unmet = _Posts(file, path, wanted), set(wanted)
+    for record in posts:
+        unmet.discard(record.question_id)
+        yield record
+    absent = sorted(post_id for post_id in unmet if post_id <= posts.reach)
+    reached = sum(post_id <= posts.reach for post_id in wanted)
     if len(absent) > MOST_ABSENT_SHARE * reached:
         raise InputError(
             f"{path} lacks {len(absent):,} of the {reached:,} wanted questions up to its last "
