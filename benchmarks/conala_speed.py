@@ -17,6 +17,13 @@ from codecorpora.files import read_records
 MUST_REACH = 0.3
 
 
+def yardstick_seconds(bodies: list[str]) -> float:
+    start = time.process_time()
+    for body in bodies:
+        BeautifulSoup(body, "lxml").get_text()
+    return time.process_time() - start
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--questions", type=Path, help="posts to repeat (default: made-up ones)")
@@ -28,6 +35,8 @@ def main() -> None:
         posts = sample_bodies()
     bodies = list(islice(cycle(posts), args.bodies))
 
+    # Half before the build and half after, in case the machine's speed drifts.
+    yardstick = yardstick_seconds(bodies[::2])
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         items = ({"question_id": n, "body": body} for n, body in enumerate(bodies, 1))
@@ -37,11 +46,7 @@ def main() -> None:
             [*pairs, "--questions", questions, "--all-mined", "--out", folder / "out"]
         )
     build = usage.ru_utime + usage.ru_stime
-
-    start = time.process_time()
-    for body in bodies:
-        BeautifulSoup(body, "lxml").get_text()
-    yardstick = time.process_time() - start
+    yardstick += yardstick_seconds(bodies[1::2])
 
     print(f"{len(bodies):,} bodies: build {build:.2f} s, yardstick {yardstick:.2f} s")
     print(f"ratio {build / yardstick:.2f} (must reach {MUST_REACH})")

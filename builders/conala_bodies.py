@@ -1,8 +1,11 @@
 """Build conala_bodies: CoNaLa's pairs with the bodies of their Stack Overflow questions."""
 
 import argparse
+import gc
 from dataclasses import replace
 from pathlib import Path
+
+lazy import pyarrow as pa
 
 from codecorpora.builders.conala.options import FETCHED_NAME, MISSING_CHOICES, ConalaOptions, Dump
 from codecorpora.builders.options import add_build_options, options_from, print_result
@@ -80,8 +83,16 @@ def pair_options(args: argparse.Namespace) -> ConalaOptions:
     )
 
 
-def run(args: argparse.Namespace) -> None:
+def _tune_process() -> None:
     skip_pandas()
+    # Arrow's own allocator costs a tenth more time here, and a quarter more memory.
+    pa.set_memory_pool(pa.system_memory_pool())
+    # A shard is thousands of small lists, and none is in a cycle.
+    gc.set_threshold(100_000)
+
+
+def run(args: argparse.Namespace) -> None:
+    _tune_process()
     conala = replace(
         pair_options(args),
         questions=tuple(args.questions),

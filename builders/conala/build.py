@@ -1,6 +1,6 @@
 """Build conala_bodies: read the pairs, find their questions, select, join and write."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -36,13 +36,13 @@ def _fetched_path(conala: ConalaOptions, options: BuildOptions) -> Path:
 
 def _split_bodies(
     session: Build, catalogue: Catalogue, sources: Iterable[tuple[Role, Path]]
-) -> list[pa.Table]:
+) -> Iterator[pa.Table]:
     questions = chain.from_iterable(
         catalogue.read(role, path, session.inputs) for role, path in sources
     )
     shards = session.runner.run(BODIES, in_shards(questions))
     catalogue.crashed = {*map(int, shard.crashed()) for shard in shards}
-    return [shard.table("questions") for shard in shards]
+    return (shard.table("questions") for shard in shards)
 
 
 def _refuse_missing(missing: set[int]) -> None:

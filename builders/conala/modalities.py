@@ -1,6 +1,7 @@
 """Split a post's HTML into plain text and the spans of its three modalities."""
 
 import re
+from collections.abc import Iterable
 from itertools import accumulate
 
 from lxml import etree
@@ -19,8 +20,6 @@ _LINE_BREAKING = frozenset({
     "hr", "li", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 })
 # fmt: on
-# libxml2 throws away what follows a closing </html>.
-_DOCUMENT_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _HUGE_TAG = re.compile(rf"<\w[^<>]{{{MAX_TAG_CHARACTERS}}}")
 
 
@@ -75,18 +74,19 @@ class BodyWriter:
         return "".join(pieces), ends, kinds
 
 
-def _walk(parent: etree._Element, around: str, depth: int, writer: BodyWriter) -> None:
+def _walk(elements: Iterable[etree._Element], around: str, depth: int, writer: BodyWriter) -> None:
     if depth >= MAX_NESTING:
         raise PastLimit(f"is nested over {MAX_NESTING} deep")
     pieces = writer.pieces
-    for element in parent:
+    for element in elements:
         tag, kind = element.tag, around
         if breaks_line := tag in _LINE_BREAKING:
             if tag == "pre":
                 kind = CODE_BLOCK
             elif tag == "br" and around is CODE_BLOCK:
                 pieces.append("\n")
-            writer.end_line()
+            if pieces[-1] != "\n":
+                writer.end_line()
         elif tag == "code" and around is TEXT:
             kind = INLINE_CODE
         if kind is not around:
@@ -94,7 +94,8 @@ def _walk(parent: etree._Element, around: str, depth: int, writer: BodyWriter) -
         if text := element.text:
             pieces.append(text)
         if len(element):
-            _walk(element, kind, depth + 1, writer)
+            # A slice is much cheaper to make than lxml's iterator.
+            _walk(element[:], kind, depth + 1, writer)
         if kind is not around:
             writer.cut(kind)
         tail = element.tail
@@ -119,10 +120,10 @@ def split_html(html: str, parser: etree.HTMLParser | None = None) -> Body:
     """Every character of the post, and a newline wherever only a tag ended a line."""
     if len(html) > MAX_TAG_CHARACTERS and _HUGE_TAG.search(html):
         raise PastLimit(f"has a tag of over {MAX_TAG_CHARACTERS:,} characters")
-    document = f"<body>{_DOCUMENT_END.sub('', html)}".encode()
-    body = etree.fromstring(document, parser or html_parser())[0]
+    root = etree.fromstring(f"<body>{html}".encode(), parser or html_parser())
     writer = BodyWriter()
-    if text := body.text:
-        writer.pieces.append(text)
-    _walk(body, TEXT, 0, writer)
+    _walk(root[:], TEXT, -1, writer)
+    # What follows a stray </html> becomes another root.
+    if root.getnext() is not None:
+        _walk(root.itersiblings(), TEXT, -1, writer)
     return writer.finish()

@@ -1,6 +1,6 @@
 """Join chosen pairs to their questions, one batch at a time."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ from codecorpora.builders.conala.question import SITE
 from codecorpora.schemas import CONALA_SCHEMA
 
 BATCH_ROWS = 8192
-BATCH_BYTES = 32 << 20
+BATCH_BYTES = 16 << 20
 
 
 def _take(table: pa.Table, places: Numbers) -> pa.Table:
@@ -29,7 +29,7 @@ def _take(table: pa.Table, places: Numbers) -> pa.Table:
 
 class Rows:
     def __init__(
-        self, pairs: Pairs, shards: Sequence[pa.Table], deleted: Collection[int], *, linked: bool
+        self, pairs: Pairs, shards: Iterable[pa.Table], deleted: Collection[int], *, linked: bool
     ) -> None:
         """`shards` hold each question once. With `linked`, an id is enough to make a link."""
         self._pairs = pairs

@@ -22,9 +22,9 @@ from codecorpora.schemas import CONALA_SCHEMA
 
 
 @pytest.mark.parametrize(
-    ("protocol", "last", "rows"), [("paper", 10_000, 9988), ("clean", 10_012, 10_000)]
+    ("protocol", "last", "count"), [("paper", 10_000, 9988), ("clean", 10_012, 10_000)]
 )
-def test_top_ten_thousand_with_twelve_deleted(tmp_path, protocol, last, rows):
+def test_top_ten_thousand_with_twelve_deleted(tmp_path, protocol, last, count):
     deleted = set(range(100, 1300, 100))
     corpus = build_corpus(
         tmp_path,
@@ -35,7 +35,7 @@ def test_top_ten_thousand_with_twelve_deleted(tmp_path, protocol, last, rows):
         protocol=protocol,
     )
     kept = column(corpus, "question_id", "mined10k")
-    assert len(kept) == rows
+    assert len(kept) == count
     assert set(kept) == set(range(1, last + 1)) - deleted
     assert 900 < corpus.manifest.rows("mined10k", "validation") < 1100
     dropped = corpus.manifest.ledger["mined_pairs"].dropped
