@@ -60,7 +60,7 @@ def plot_texts(row: Row) -> dict[str, str]:
 
 
 def _token_counts(rows: Iterator[Row], tokenizer: Tokenizer) -> dict[str, list[int]]:
-    counts = defaultdict(list)
+    counts: dict[str, list[int]] = defaultdict(list)
     for batch in batched(map(plot_texts, rows), BATCH_ROWS, strict=False):
         for name in batch[0]:
             counts[name] += tokenizer.count([texts[name] for texts in batch])
@@ -70,7 +70,8 @@ def _token_counts(rows: Iterator[Row], tokenizer: Tokenizer) -> dict[str, list[i
 def _split_stats(
     corpus: Corpus, config: str, split: str, tokenizer: Tokenizer, sample_rows: int | None
 ) -> SplitStats:
-    notebooks, plot_types, without_license = set(), Counter[str](), 0
+    notebooks: set[tuple[str, str]] = set()
+    plot_types, without_license = Counter[str](), 0
     for batch in corpus.batches(config, split, ["repository", "path", "plot_type", "license"]):
         columns = batch.to_pydict()
         notebooks.update(zip(columns["repository"], columns["path"], strict=True))

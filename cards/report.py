@@ -72,7 +72,8 @@ def length_bars(lengths: Sequence[int]) -> dict[str, int]:
 
 def _charts(corpus: Corpus, config: str) -> list[Chart]:
     is_conala = corpus.manifest.corpus == "conala_bodies"
-    lengths, modalities, plot_types = defaultdict(list), Counter[str](), Counter[str]()
+    lengths: dict[str, list[int]] = defaultdict(list)
+    modalities, plot_types = Counter[str](), Counter[str]()
     splits = corpus.manifest.configs[config]
     total = sum(corpus.manifest.rows(config, split) for split in splits)
     for split in splits:
@@ -100,7 +101,7 @@ def _browsed_rows(corpus: Corpus) -> list[Row]:
     """A sample of every split, each row once, with all the configs and splits that hold it."""
     configs = corpus.manifest.configs
     places = [(config, split) for config, splits in configs.items() for split in splits]
-    rows = {
+    rows: dict[str, Row] = {
         row["id"]: row | {"configs": [], "splits": []}
         for config, split in places
         for row in sample_split(corpus, config, split, ROWS_PER_SPLIT)

@@ -13,6 +13,7 @@ from codecorpora.errors import InputError
 
 EXTRAS = frozendict(
     torch="baselines",
+    safetensors="baselines",
     tokenizers="baselines",
     transformers="baselines",
     dask="distributed",

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import suppress
 from typing import Any, Protocol
 
 lazy import distributed
@@ -17,6 +18,7 @@ from codecorpora.errors import InputError
 from codecorpora.startup import skip_pandas
 
 CONNECT_SECONDS = 20
+WATCH_SECONDS = 5
 WORKERS_CANNOT_START = (
     "Workers die before they read any input. A script that builds a corpus needs "
     'an `if __name__ == "__main__":` guard, or workers=1.'
@@ -42,8 +44,9 @@ class InProcess:
     capacity = 1
 
     def submit(self, task: Task) -> Future[None]:
+        task()
         future: Future[None] = Future()
-        future.set_result(task())
+        future.set_result(None)
         return future
 
     def survived(self, future: Future[None]) -> bool:
@@ -127,13 +130,22 @@ class Cluster:
             self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
-        self._executor = self._client.get_executor(pure=False)
         self._lost = InputError(
             f"The Dask scheduler at {address} went away. "
             "Start it and run the same command: finished shards are kept."
         )
-        if not self._client.nthreads():
-            logging.getLogger(__name__).warning("Waiting for workers to join %s.", address)
+        self._closed = threading.Event()
+        threading.Thread(target=self._tell_of_waiting, args=[address], daemon=True).start()
+
+    def _tell_of_waiting(self, address: str) -> None:
+        """A cluster may have no workers yet, or none left. Dask then waits without a word."""
+        had_workers = True
+        while not self._closed.wait(WATCH_SECONDS) and self._client.status == "running":
+            with suppress(OSError, CancelledError):
+                has_workers = bool(self._client.nthreads())
+                if had_workers and not has_workers:
+                    logging.getLogger(__name__).warning("Waiting for workers to join %s.", address)
+                had_workers = has_workers
 
     @property
     def capacity(self) -> int:
@@ -144,7 +156,22 @@ class Cluster:
     def submit(self, task: Task) -> Future[None]:
         if self._client.status != "running":
             raise self._lost
-        future: Future[None] = self._executor.submit(_run_on_cluster, task, code_version())
+        # Dask's own executor fetches each result, and hangs if that worker dies meanwhile. Ours
+        # are on disk, so it is enough to hear that the task ended ("lost" follows "finished").
+        future: Future[None] = Future()
+
+        def settle(remote: Any) -> None:
+            try:
+                if remote.status not in ("finished", "lost"):
+                    raise remote.exception() or CancelledError()
+                future.set_result(None)
+            except BaseException as error:
+                future.set_exception(error)
+            finally:
+                remote.release()
+
+        remote = self._client.submit(_run_on_cluster, task, code_version(), pure=False)
+        remote.add_done_callback(settle)
         return future
 
     def survived(self, future: Future[None]) -> bool:
@@ -157,6 +184,7 @@ class Cluster:
         return True
 
     def close(self) -> None:
+        self._closed.set()
         # The scheduler forgets a closed client's tasks.
         self._client.close()
 

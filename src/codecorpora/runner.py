@@ -124,7 +124,7 @@ class Runner:
         with progress(job.label, total, job.label) as advance:
 
             def settle(most_in_flight: int) -> None:
-                interrupted = []
+                interrupted: list[tuple[Sequence[Item], Path]] = []
                 # After a death nothing else may run, or it could not be told who caused the next.
                 while len(in_flight) > (0 if interrupted else most_in_flight):
                     for future in wait(in_flight, return_when=FIRST_COMPLETED).done:
@@ -172,11 +172,11 @@ class Runner:
             return self._engine.survived(self._engine.submit(task))
 
         def deadly(places: range) -> list[int]:
-            if survives(places):
-                return []
+            """The culprits among `places`, which together have just killed a worker."""
             if len(places) == 1:
                 return list(places)
-            return deadly(places[: len(places) // 2]) + deadly(places[len(places) // 2 :])
+            halves = places[: len(places) // 2], places[len(places) // 2 :]
+            return [*deadly(half) for half in halves if not survives(half)]
 
         if finishes(items, []):
             return

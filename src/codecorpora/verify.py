@@ -24,7 +24,7 @@ _MODALITIES = ("text", "inline_code", "code_block")
 _MARKS = ("VAR", "DF", "STR")
 _MARKED_COLUMNS = ("prefix", "local_context", "distant_context")
 _COPY = ("description", "comments", "program")
-_APART_BY = frozendict(
+_APART_BY: frozendict[str, list[tuple[str, ...]]] = frozendict(
     repository=[("repository",), _COPY], notebook=[("repository", "path"), _COPY], given=[_COPY]
 )
 
@@ -139,7 +139,7 @@ def _rows_with_bad_spans(batch: pa.RecordBatch) -> Iterator[tuple[int, str]]:
         code, rows = batch[name], range(len(batch))
         if pa.types.is_list(code.type):
             code, rows = code.flatten(), code.value_parent_indices().to_numpy()
-        for place in _misfits(*code.flatten(), _MARKS, tile=False):
+        for place in _misfits(code.field("source"), code.field("spans"), _MARKS, tile=False):
             yield int(rows[place]), f"do not fit its {name}"
 
 

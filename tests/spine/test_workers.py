@@ -65,9 +65,16 @@ def local_cluster(**options):
 
 
 @pytest.fixture(scope="module")
-def scheduler():
-    with local_cluster(n_workers=2) as cluster:
-        yield cluster.scheduler_address
+def cluster():
+    # By default a cluster object gives up on a worker that dies again within 15 seconds.
+    patience = {"distributed.deploy.lost-worker-timeout": "10m"}
+    with pytest.importorskip("dask").config.set(patience), local_cluster(n_workers=2) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def scheduler(cluster):
+    return cluster.scheduler_address
 
 
 def test_dask_with_a_worker_killed_part_way_gives_the_pools_bytes(
@@ -84,19 +91,27 @@ def test_dask_with_a_worker_killed_part_way_gives_the_pools_bytes(
     assert contents(out) == expected
 
 
+def test_a_deadly_input_on_dask_costs_only_itself(out, cluster, scheduler, monkeypatch):
+    monkeypatch.setattr(cluster.scheduler, "allowed_failures", 0)
+    ledger = build(out, ["a", "b", "deadly"], scheduler=scheduler).manifest.ledger
+    assert ledger["examples"] == Step(3, 2, {"crashed_worker": 1})
+
+
 def test_dask_workers_with_other_code_are_refused(out, scheduler, monkeypatch):
     monkeypatch.setattr(engines, "code_version", lambda: b"newer")
     with pytest.raises(InputError, match="other versions"):
         build(out, scheduler=scheduler)
 
 
-def test_a_scheduler_that_goes_away_gets_a_clear_error(out, wait_until, monkeypatch):
+def test_a_scheduler_that_goes_away_gets_a_clear_error(out, wait_until, monkeypatch, caplog):
+    monkeypatch.setattr(engines, "WATCH_SECONDS", 0.1)
     monkeypatch.setattr(engines, "CONNECT_SECONDS", 1)
     with ThreadPoolExecutor() as threads:
         with local_cluster(n_workers=0) as cluster:
             address = cluster.scheduler_address
             building = threads.submit(build, out, scheduler=address)
             wait_until(lambda: len(cluster.scheduler.tasks) == 2 or building.done())
+            wait_until(lambda: "Waiting for workers" in caplog.text)
         with pytest.raises(InputError, match="went away"):
             building.result(timeout=60)
     with pytest.raises(InputError, match="No Dask scheduler answers"):
