@@ -1,10 +1,9 @@
 """A call's arguments, bound to a library function's parameters."""
 
+import ast
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
-
-import libcst as cst
 
 from codecorpora.canonicalize.drawings import Drawing
 from codecorpora.canonicalize.facts.values import VECTOR_KINDS, Kind, Value
@@ -45,23 +44,21 @@ class Call:
     has_hidden_options: bool = False
 
     @classmethod
-    def of(cls, term: Term, arguments: Sequence[cst.Arg]) -> Self:
-        positional, named, unpacked, hidden = [], {}, dict[str, Value](), False
-        for argument in arguments:
-            value = term.beside(argument.value)
-            if argument.keyword:
-                named[argument.keyword.value] = value
-            elif argument.star == "*":
-                raise Undrawable(Drop.UNCLEAR_DATA)
-            elif not argument.star:
-                positional.append(value)
-            elif value.kind is Kind.DICT and value.value.exact:
-                unpacked |= zip(value.value.columns, value.value.items, strict=True)
+    def of(cls, call: ast.Call, term: Callable[[ast.expr], Term]) -> Self:
+        if any(isinstance(argument, ast.Starred) for argument in call.args):
+            raise Undrawable(Drop.UNCLEAR_DATA)
+        named, unpacked, hidden = {}, dict[str, Value](), False
+        for keyword in call.keywords:
+            argument = term(keyword.value)
+            if keyword.arg:
+                named[keyword.arg] = argument
+            elif argument.kind is Kind.DICT and argument.value.exact:
+                unpacked |= zip(argument.value.columns, argument.value.items, strict=True)
             else:
                 hidden = True
         if unpacked.keys() & {"x", "y", "data", "column"}:
             raise Undrawable(Drop.UNCLEAR_DATA)
-        return cls(positional, named, unpacked, hidden)
+        return cls(list(map(term, call.args)), named, unpacked, hidden)
 
     def bound(self, parameters: str) -> Call:
         names = parameters.split()
@@ -77,7 +74,7 @@ class Call:
         """The argument under any of these names; `None` counts as left out."""
         for name in names:
             term = self.named.get(name)
-            if term and not (isinstance(term.node, cst.Name) and term.code == "None"):
+            if term and term.code != "None":
                 return term
         return None
 
@@ -116,7 +113,7 @@ class Call:
             return term
         if term.kind in (Kind.TEXT, Kind.ITEM):
             return table.item(term)
-        if not isinstance(term.node, cst.Name) and term.spelling().names & table.spelling().names:
+        if not term.code.isidentifier() and term.spelling().names & table.spelling().names:
             return term
         raise Undrawable(Drop.UNCLEAR_DATA)
 

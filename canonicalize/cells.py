@@ -33,6 +33,10 @@ _NOT_PYTHON = re.compile(
 _PYTHON_2 = re.compile(r"\b(?:print|exec|raise)\s+[^\s(=]|\bprint['\"]|\dL\b|`|<>|\b0\d|\bur['\"]")
 _FIXERS = ("print", "exec", "except", "raise", "numliterals", "repr", "ne", "tuple_params")
 _PYLAB_IMPORTS = "import numpy as np; import matplotlib.pyplot as plt; from pylab import *"
+_FILE_NAME = "<notebook cell>"
+
+# Notebooks are full of escapes such as "\d", which are not ours to warn about.
+warnings.filterwarnings("ignore", category=SyntaxWarning, module=_FILE_NAME)
 
 
 @dataclass(slots=True)
@@ -68,6 +72,10 @@ class Code:
         return "\n".join([*self.lines[:line], self.lines[line][:column]])
 
 
+def parse(source: str) -> ast.Module:
+    return ast.parse(source, _FILE_NAME)
+
+
 def parse_cell(source: str) -> Code | Drop:
     if len(source) > MAX_CELL_CHARACTERS:
         return Drop.TOO_LARGE
@@ -88,14 +96,12 @@ def parse_prefix(source: str) -> Code | Drop:
 
 def _first_that_parses(sources: Iterator[str]) -> Code | Drop:
     try:
-        # Notebooks are full of escapes such as "\d", which are not ours to warn about.
-        with warnings.catch_warnings(action="ignore"):
-            for source in sources:
-                try:
-                    return Code(source, ast.parse(source))
-                except SyntaxError as error:
-                    if "too many" in error.msg:
-                        return Drop.TOO_DEEP
+        for source in sources:
+            try:
+                return Code(source, parse(source))
+            except SyntaxError as error:
+                if "too many" in error.msg:
+                    return Drop.TOO_DEEP
     except RecursionError, MemoryError:
         return Drop.TOO_DEEP
     except ValueError:

@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 from codecorpora.canonicalize.facts.values import VECTOR_KINDS, Kind
 from codecorpora.canonicalize.outcomes import Drop, PlotType, Undrawable
-from codecorpora.canonicalize.terms import Spelling, Term
+from codecorpora.canonicalize.respell import Spelling
+from codecorpora.canonicalize.terms import Term
 
 
 class Look(Enum):
@@ -96,12 +97,12 @@ def series_of(data: Term) -> list[Term]:
     return data.columns()
 
 
-def each(form: Form, data: Term) -> Iterator[Drawing]:
-    """A distribution for each series."""
+def each(form: Form, data: Term, *, is_one: bool = False) -> Iterator[Drawing]:
+    """A distribution for each series. `is_one` says that `data` cannot be a frame."""
     for series in series_of(data):
         if form.function.startswith("plt."):
             yield form(series)
-        elif series.kind in (Kind.FRAME, Kind.FRAME_OR_SERIES):
+        elif series.kind is Kind.FRAME or (series.kind is Kind.FRAME_OR_SERIES and not is_one):
             yield form(data=series)
         else:
             yield form(x=series)

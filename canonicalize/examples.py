@@ -30,7 +30,9 @@ MAX_IMPORTS = 100
 _EMBEDDED_FILE = re.compile(r"data:[\w.+/-]+;base64,[\w+/=]*")
 _RENAMED = re.compile(r"from (?:matplotlib\.|pylab|seaborn|pandas|plotly)\S* import .* as ")
 _UNREAD = (Drop.SYNTAX_ERROR, Drop.OTHER_LANGUAGE, Drop.TOO_LARGE, Drop.TOO_DEEP)
-_TEMPLATE = re.compile(r"VAR|DF|DF\[(?:STR|VAR)\]")
+_TEMPLATE_LINE = re.compile(
+    r"[\w.]+\((?:(?:\w+=)?(?:VAR|DF|DF\[(?:STR|VAR)\]|(?<==)(?:True|False))(?:, |(?=\))))+\)"
+)
 
 
 class Cell(NamedTuple):
@@ -68,6 +70,10 @@ class Example:
     plot: Plot
     is_template: bool
 
+    @property
+    def is_described(self) -> bool:
+        return bool(self.inputs["description"] or self.inputs["comments"])
+
 
 @dataclass(frozen=True)
 class _Snippet:
@@ -96,25 +102,25 @@ class NotebookReader:
         if cell.kind == "markdown" and cell.source.strip():
             self._markdown = cell
 
-    def read_code(self, cell: Cell) -> Example | Drop:
+    def read_code(self, cell: Cell, *, is_target: bool) -> Example | Drop:
         code = parse_cell(cell.source)
         if isinstance(code, Drop):
             return code
         names_before = self._scope.copy()
-        seen: list[tuple[Inputs, Marker]] = []
+        taken: list[Inputs] = []
 
-        def take_inputs(first_plot: ast.stmt) -> None:
+        def take_inputs(walk: CellWalk, first_plot: ast.stmt) -> None:
             self._add_imports(walk.imports)
-            marker = Marker(self._scope.copy())
-            seen.append((self._inputs(cell, code, first_plot, marker, names_before), marker))
+            taken.append(self._inputs(cell, code, first_plot, names_before))
 
-        walk = CellWalk(code, self._scope, take_inputs)
+        walk = CellWalk(code, self._scope, is_target, take_inputs)
         plot = walk.run()
         self._remember(walk)
-        if isinstance(plot, Drop):
-            return plot
-        inputs, marker = seen[0]
-        return Example(inputs, plot, _is_template(plot, inputs, marker))
+        return (
+            plot
+            if isinstance(plot, Drop)
+            else Example(taken[0], plot, _is_template(plot, taken[0]))
+        )
 
     def _add_imports(self, statements: list[ast.stmt]) -> None:
         self._imports |= dict.fromkeys(map(ast.unparse, statements))
@@ -136,9 +142,8 @@ class NotebookReader:
         if len(self._local) > self._local_cells:
             self._distant += self._local.popleft()[1]
 
-    def _inputs(
-        self, cell: Cell, code: Code, first_plot: ast.stmt, marker: Marker, names: Scope
-    ) -> Inputs:
+    def _inputs(self, cell: Cell, code: Code, first_plot: ast.stmt, names: Scope) -> Inputs:
+        marker = Marker(self._scope)
         prefix = without_comments(code.before(first_plot)).rstrip("; \t\n").lstrip("\n")
         tables = list(self._scope.tables())[-MAX_SCHEMAS:]
         return {
@@ -159,24 +164,25 @@ class NotebookReader:
         return _EMBEDDED_FILE.sub("", markdown.source).strip()[:MAX_CELL_CHARACTERS]
 
 
-def _is_template(plot: Plot, inputs: Inputs, marker: Marker) -> bool:
-    if not all(_TEMPLATE.fullmatch(marker.sketch(text)) for text in plot.data):
+def _is_template(plot: Plot, inputs: Inputs) -> bool:
+    if not all(map(_TEMPLATE_LINE.fullmatch, plot.sketch.split("\n"))):
         return False
-    shown = {("DF", schema["name"]) for schema in inputs["schemas"]}
-    shown |= {("STR", column) for schema in inputs["schemas"] for column in schema["columns"]}
-    wanted = _marked_names(_Snippet("\n".join(plot.data)).marked(marker))
+    # In such a program, the sketch's marks stand for its mentions one for one.
+    marks = re.findall(r"\b(?:VAR|DF|STR)\b", plot.sketch)
+    used = [found.text for found in mentions(plot.program) if found.text not in ("plt", "sns")]
+    if len(marks) != len(used):
+        return False
+    missing = set(zip(marks, used, strict=True))
+    for schema in inputs["schemas"]:
+        missing -= {("DF", schema["name"]), *(("STR", column) for column in schema["columns"])}
     for code in (inputs["prefix"], *inputs["local_context"], *inputs["distant_context"]):
-        if wanted <= shown:
-            break
-        shown |= _marked_names(code)
-    return wanted <= shown
-
-
-def _marked_names(code: MarkedCode) -> set[tuple[str, str]]:
-    source = code["source"]
-    return {
-        (span["kind"], source[span["start"] : span["end"]].strip("'\"")) for span in code["spans"]
-    }
+        if missing:
+            source = code["source"]
+            missing -= {
+                (span["kind"], source[span["start"] : span["end"]].strip("'\""))
+                for span in code["spans"]
+            }
+    return not missing
 
 
 def read_plots(
@@ -206,7 +212,9 @@ def read_plots(
         cell = written._replace(source=prepare(written.source[: MAX_CELL_CHARACTERS + 1]))
         is_target = not only_last or written is last
         outcome = (
-            reader.read_code(cell) if len(written.source) <= MAX_CELL_CHARACTERS else Drop.TOO_LARGE
+            reader.read_code(cell, is_target=is_target)
+            if len(written.source) <= MAX_CELL_CHARACTERS
+            else Drop.TOO_LARGE
         )
         if is_target:
             is_idle = outcome in _UNREAD and not mentions_plots(written.source)

@@ -21,9 +21,9 @@ _PROSE = re.compile(
 )
 _LINE_PART = re.compile(rf"{_STRING} | \#.* | \\\n | (?P<mark>[(\[{{)\]}}\n])", re.VERBOSE)
 _TOKEN = re.compile(
-    rf"""(?P<string>{_STRING}) | \#.* | \d[\w.]*
-       | (?P<dot>\.\s*)? (?P<name>[^\W\d]\w*+) (?=\s*(?P<next>\(|=(?!=))|)
-       | (?P<open>[(\[{{]) | (?P<close>[)\]}}])""",
+    rf"""[^\w'"\#.()\[\]{{}}]*+
+      (?: (?P<dot>\.\s*)? (?P<name>[^\W\d]\w*+) (?!['"]) (?=\s*(?P<next>\(|=(?!=))|)
+        | (?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<string>{_STRING}) | \#.* | \w[\w.]* | . )""",
     re.VERBOSE,
 )
 _KEYWORDS = frozenset(keyword.kwlist)
@@ -50,7 +50,7 @@ def mentions(source: str) -> list[Mention]:
             case "close":
                 depth -= 1
             case "string":
-                text, start = token[0].lstrip("uUrR"), token.start()
+                text, start = token["string"].lstrip("uUrR"), token.start("string")
                 if text[0] in "'\"" and "\\" not in text and not text.startswith(text[0] * 3):
                     is_key = start == name_end + 1 and source[name_end] == "["
                     owner = name if is_key else ""
@@ -63,7 +63,7 @@ def mentions(source: str) -> list[Mention]:
                 if not dot:
                     name, name_end = text, end
                     found.append(Mention(start, end, "name", text))
-                elif token.start() == name_end:
+                elif token.start("dot") == name_end:
                     found.append(Mention(start, end, "attribute", text, name))
     return found
 
@@ -83,9 +83,9 @@ def without_comments(source: str) -> str:
     return "\n".join(line[:-1].rstrip() if line.endswith("\0") else line for line in lines)
 
 
-def rewrite_prose(source: str, rewrite: Callable[[str], str]) -> str:
+def rewrite_prose(source: str, rewrite: Callable[[re.Match[str]], str]) -> str:
     """Apply `rewrite` to each string, comment, magic and shell line."""
-    return _PROSE.sub(lambda found: rewrite(found[0]), source)
+    return _PROSE.sub(rewrite, source)
 
 
 def logical_lines(source: str, alone: re.Pattern[str] | None = None) -> Iterator[str]:

@@ -14,7 +14,7 @@ def canonicalize(cell: str, context: Iterable[str] = ()) -> Plot | Drop:
     """The cell's plot in canonical form, or why it has none. `context` is the cells above it."""
     scope = Scope()
     for earlier in [context] if isinstance(context, str) else context:
-        _run(parse_prefix(earlier), scope)
+        _learn(earlier, scope)
     return _run(parse_cell(cell), scope)
 
 
@@ -22,12 +22,17 @@ def canonicalize_in_row(code: str, row: Mapping[str, Any]) -> Plot | Drop:
     """`code` is what follows the row's prefix, or the whole cell with that prefix."""
     scope, prefix, cell = Scope.decode(row["names"]), row["prefix"]["source"], parse_cell(code)
     if isinstance(cell, Code) and not _bare(cell.source).startswith(_bare(prefix)):
-        _run(parse_prefix(prefix), scope)
+        _learn(prefix, scope)
     return _run(cell, scope)
 
 
 def _bare(source: str) -> str:
     return "".join(without_comments(source).split())
+
+
+def _learn(source: str, scope: Scope) -> None:
+    if isinstance(code := parse_prefix(source), Code):
+        CellWalk(code, scope, is_target=False).run()
 
 
 def _run(code: Code | Drop, scope: Scope) -> Plot | Drop:

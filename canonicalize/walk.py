@@ -83,7 +83,9 @@ class CellWalk:
 
     code: Code
     scope: Scope
-    before_first_plot: Callable[[ast.stmt], None] = lambda _statement: None
+    is_target: bool = True
+    """Context is only learnt from."""
+    before_first_plot: Callable[[CellWalk, ast.stmt], None] | None = None
     imports: list[ast.stmt] = field(default_factory=list)
     names: dict[int, list[str]] = field(default_factory=dict)
     """For each top-level statement, by its place in the cell, the names that it uses."""
@@ -115,10 +117,12 @@ class CellWalk:
             nodes = Nodes()
         elif isinstance(statement, _DEFINITIONS):
             self._defines_plots |= bool(calls)
-            plots = calls and not isinstance(statement, ast.ClassDef)
-            scope.bind(statement.name, Value(Kind.PLOTTING_FUNCTION if plots else Kind.FUNCTION))
+            kind = Kind.PLOTTING_FUNCTION if calls else Kind.FUNCTION
+            scope.bind(
+                statement.name, Value(Kind.CLASS if isinstance(statement, ast.ClassDef) else kind)
+            )
             nodes = Nodes()
-        elif calls and not self._drop:
+        elif calls and self.is_target and not self._drop:
             self._draw(statement, calls, nodes, place)
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self.imports.append(statement)
@@ -139,7 +143,8 @@ class CellWalk:
             return
         if not self._first:
             self._first, self._marker = place, Marker(self.scope.copy())
-            self.before_first_plot(statement)
+            if self.before_first_plot:
+                self.before_first_plot(self, statement)
         self._drawings += drawings
         names = {*spelling.names for drawing in drawings for _, spelling in drawing.arguments}
         libraries = {drawing.form.function.partition(".")[0] for drawing in drawings}

@@ -15,9 +15,10 @@ from codecorpora.builders.plots.notebooks import (
     well_formed,
 )
 from codecorpora.canonicalize.examples import Cell
-from codecorpora.files import numbered_lines, open_bytes
+from codecorpora.files import open_bytes
 
-_FIRST_LINE_BYTES = 64 << 20
+_SNIFFED_LINES = 5
+_SNIFFED_LINE_BYTES = 64 << 20
 
 
 class Part(StrEnum):
@@ -92,14 +93,14 @@ def _record_cells(record: _Line, metadata: Metadata) -> list[Cell]:
 
 
 def part_of(path: Path) -> Part | None:
-    """None for JSON Lines that are not JuICe's."""
+    """None for JSON Lines that are not JuICe's, judged by the first few."""
     with open_bytes(path) as file:
-        lines = numbered_lines(iter(lambda: file.readline(_FIRST_LINE_BYTES), b""))
-        first = next(lines, (0, b""))[1]
-    line = decode(first, _Line)
-    if isinstance(line, Unreadable) or not (
-        line.contents or (line.metadata and line.metadata.repo)
-    ):
+        first_lines = [file.readline(_SNIFFED_LINE_BYTES) for _ in range(_SNIFFED_LINES)]
+    lines = (line for data in first_lines if isinstance(line := decode(data, _Line), _Line))
+    line = next(
+        (line for line in lines if line.contents or (line.metadata and line.metadata.repo)), None
+    )
+    if line is None:
         return None
     if line.context is None:
         folders = {"train": Part.TRAIN, "nbgrader": Part.GOLD, "exercise": Part.GOLD}

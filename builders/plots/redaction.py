@@ -14,71 +14,94 @@ from codecorpora.canonicalize.lexer import rewrite_prose
 SECRET = "REDACTED"
 ADDRESS = "user@example.com"
 
+_ANY_CASE = re.VERBOSE | re.IGNORECASE
 _ADDRESS = re.compile(
-    r"(?<![\w.%+-])(?:(?<=\\)[nt])?+(?P<secret>[\w.%+-]{1,64}@(?:[^\W_][\w-]{0,62}\.){1,8}"
-    r"(?!(?:png|jpe?g|gif|svg)\b)[^\W\d_]{2,24})\b"
-)
-_HOME = re.compile(
-    r"""(?:[/\\](?:Users|Documents[ ]and[ ]Settings|\w{0,4}home)|(?i:[a-z]:[/\\]+users))[/\\]+
-        (?P<secret>[\w.@-][\w.@' -]{0,40}?(?=[/\\])|[\w.@-]+)""",
+    rf"""(?<![\w.%+-]) (?!{SECRET}@) (?:(?<=\\)[nt])?+
+         (?P<secret> [\w.%+-]{{1,64}} @ (?:[^\W_][\w-]{{0,62}}\.){{1,8}}
+                     (?!(?:png|jpe?g|gif|svg)\b) [^\W\d_]{{2,24}} )\b""",
     re.VERBOSE,
 )
-_URL_PASSWORD = re.compile(r"://(?P<secret>[^\s:/@'\"{}]{1,100}:[^\s/'\"{}]{1,200})@")
-_SECRET_NAME = r"""(?: passw(?:or)?d | passphrase | (?<![a-z])(?:pwd|pass) | secret | credentials?
-    | (?:api|access|app|auth|client|consumer|private|secret|subscription|account)[_ -]?key
-    | (?:api|access|auth|bearer|bot|github|hf|oauth|refresh|slack)[_ -]?token ) (?:_?(?:id|key|\d+))?"""
-_WEAK_NAME = r"(?:key|token|sid|appid|auth|authorization|sig|signature)"
-_ASSIGNED = r"""["']?\]?[ ]*(?::[ ]*str[ ]*=|:|=(?!=))[ ]*"""
-_NAMED_STRING = re.compile(
-    rf"""{_SECRET_NAME} {_ASSIGNED} [rbu]?(?P<quote>['"]{{3}}|['"])
-         (?P<secret>(?:\\.|(?!(?P=quote)).){{1,500}}+) (?P=quote)""",
-    re.VERBOSE | re.IGNORECASE,
+_URL_LOGIN = re.compile(r"://(?P<secret>[\w.%+@-]{1,100}:[^\s/'\"{}]{1,200})@")
+_HOME = re.compile(
+    r"""(?: [/\\](?:Users|Documents[ ]and[ ]Settings|\w{0,4}home) | (?i:[:'"~][/\\]+users) )
+        [/\\]+
+        (?P<secret> [\w.@-]+(?:[ '][\w.@-]+){1,3}(?=[/\\]) | [\w.@-]+ )""",
+    re.VERBOSE,
 )
-_NAMED_WORD = re.compile(
-    rf"""(?: {_SECRET_NAME} \**(?:{_ASSIGNED}|(?<=--password)[ ]|[ ]is[ ])[ *`]*
-             (?=[^\s'"]{{0,40}}\d|[^\s'"]{{20}})
-           | (?: {_WEAK_NAME} {_ASSIGNED} | (?:bearer|basic|token)[ ] ) (?=[\w+/.-]{{16}})(?=[a-z_.-]*\d) )
-         (?P<secret>[^\s'"`&\\<>(){{}}\[\],;]{{6,}})""",
-    re.VERBOSE | re.IGNORECASE,
+_HOME_HINT = re.compile(r"(?:home|sers|SERS|Settings)[/\\]")
+
+_SECRET_NAME = r"""
+    (?: passw(?:or)?d | passphrase | (?<![a-z])(?:pwd|pass) | secret | credentials?
+      | (?:api|access|app|auth|client|consumer|private|secret|subscription|account) [_ -]? key
+      | (?:api|access|auth|bearer|bot|github|hf|oauth|refresh|slack) [_ -]? token )
+    (?:_?(?:id|key|\d+))?"""
+# These name ordinary things too, so their value must also look like a key.
+_WEAK_NAME = r"(?:key|token|sid|appid|auth|authorization|signature)"
+_ASSIGNED = r"""["']? \]? [ ]* (?: :[ ]*str[ ]*= | : | =(?!=) ) [ ]*"""
+_NAMED_STRING = re.compile(
+    rf"""{_SECRET_NAME} {_ASSIGNED} [rbu]? (?P<quote>['"]{{3}}|['"])
+         (?P<secret> (?:\\.|(?!(?P=quote)).){{1,500}}+ ) (?P=quote) (?!\w)""",
+    _ANY_CASE,
 )
 _WEAKLY_NAMED_STRING = re.compile(
-    rf"""{_WEAK_NAME} {_ASSIGNED} ['"](?=[a-z_-]*\d)(?P<secret>[\w+/=.:-]{{16,}})['"]""",
-    re.VERBOSE | re.IGNORECASE,
+    rf"""{_WEAK_NAME} {_ASSIGNED} ['"] (?=[a-z_-]*\d) (?P<secret>[\w+/=.:-]{{16,}}) ['"]""",
+    _ANY_CASE,
 )
-_LONG_WORD = re.compile(r"[A-Za-z0-9_+/-]{20}")
-_PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s*(?P<secret>(?:[\w+/=:,\s]|\\n)+)"
+_NAME_BEFORE = re.compile(rf"(?:{_SECRET_NAME}|{_WEAK_NAME}) {_ASSIGNED} \Z", _ANY_CASE)
+_NAME_REACH = 48
+_NAMED_WORD = re.compile(
+    rf"""(?: {_SECRET_NAME} \** (?:{_ASSIGNED}|(?<=--password)[ ]|[ ]is[ ]) [ *`]*
+             (?=[^\s'"]{{0,40}}\d|[^\s'"]{{20}})
+           | (?: {_WEAK_NAME} {_ASSIGNED} | (?:bearer|basic|token)[ ] )
+             (?=[\w+/.-]{{16}}) (?=[a-z_.-]*\d) )
+         (?P<secret> [^\s'"`&\\<>(){{}}\[\],;]{{6,}} )""",
+    _ANY_CASE,
 )
-# Makers' prefixes that detect-secrets does not know.
-_TOKENS = r"\b(?:AIza[\w-]{35}|hf_[A-Za-z0-9]{30,}|github_pat_\w{30,}|sk-(?=[\w-]*\d)[\w-]{32,}|[ps]k\.eyJ[\w.-]+)"
-_BARE_KEY = re.compile(r"""[a-z]?(['"]+)(?P<secret>[A-Za-z0-9_+/=-]{20,200})\1""")
+# Each begins with a fixed word, which `re` finds many times faster than an alternation.
+_NAME_HINTS = [
+    re.compile(rf"""{word}\w{{0,12}}["'\]* ]*(?:[:=]|is )""")
+    for word in "pass pwd secret credential key token auth sid appid signature".split()
+] + [re.compile(rf"{word} \S{{6}}") for word in ("bearer", "basic", "token", "--password")]
+
+_TOKEN_HINT = re.compile(r"[\w+/-]{20}", re.ASCII)
+_LONG_WORD = re.compile(r"(?<![\w+/.:=-])[\w+/.:=-]{20,}")
+_BARE_STRING = re.compile(r"""[a-z]?(['"]+)(?P<secret>[A-Za-z0-9_+/=-]{20,200})\1""")
 _CHANGE_OF_CLASS = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])")
-_NAME_HINTS = (
-    "pass",
-    "pwd",
-    "secret",
-    "credential",
-    "key",
-    "token",
-    "auth",
-    "bearer",
-    "sid",
-    "appid",
-    "sig",
+_CAPITALISED = re.compile(r"[A-Z][a-z]{3,}")
+_PRIVATE_KEY = re.compile(r"PRIVATE KEY[A-Z ]*-----\s*(?P<secret>(?:[\w+/=:,\s]|\\n){20,})")
+# Makers' prefixes that detect-secrets does not know.
+_NEWER_TOKENS = re.compile(
+    r"\b(?:AIza[\w-]{35}|hf_[A-Za-z0-9]{30}|github_pat_\w{30}|sk-(?=[\w-]*\d)[\w-]{32}|[ps]k\.eyJ)"
 )
-# These flag a heading, a public address or any password in a URL, which are handled above.
-_LEFT_TO_US = ("Private Key", "Public IP (ipv4)", "Basic Auth Credentials")
+# These find only a key's heading, any public address, and what `_URL_LOGIN` finds.
+_UNUSED_DETECTORS = ("Private Key", "Public IP (ipv4)", "Basic Auth Credentials")
 
 
-@cache
-def _provider_tokens() -> list[re.Pattern[str]]:
-    detectors = get_mapping_from_secret_type_to_class().items()
-    return [re.compile(_TOKENS)] + [
-        pattern
-        for name, detector in sorted(detectors)
-        if issubclass(detector, RegexBasedDetector) and name not in _LEFT_TO_US
-        for pattern in detector().denylist
-    ]
+def redact_text(text: str) -> str:
+    if "@" in text:
+        text = _replace(_ADDRESS, ADDRESS, _replace(_URL_LOGIN, SECRET, text))
+    if _HOME_HINT.search(text):
+        text = _replace(_HOME, "user", text)
+    if _names_a_secret(text):
+        text = _replace(_NAMED_WORD, SECRET, _without_named_strings(text))
+    return _without_tokens(text) if _TOKEN_HINT.search(text) else text
+
+
+def redact_code(source: str) -> str:
+    """Only strings, comments and magics change: `a@b.T` and `password=password` are code."""
+    is_named = _names_a_secret(source)
+
+    def redacted(prose: re.Match[str]) -> str:
+        text, start = prose[0], prose.start()
+        if is_named and text[-1] in "'\"":
+            before = source[max(0, start - _NAME_REACH) : start]
+            if name := _NAME_BEFORE.search(before):
+                text = _without_named_strings(name[0] + text).removeprefix(name[0])
+        return redact_text(text)
+
+    if is_named or "@" in source or _HOME_HINT.search(source) or _TOKEN_HINT.search(source):
+        return rewrite_prose(source, redacted)
+    return source
 
 
 def _replace(pattern: re.Pattern[str], stand_in: str, text: str) -> str:
@@ -89,64 +112,46 @@ def _replace(pattern: re.Pattern[str], stand_in: str, text: str) -> str:
     return pattern.sub(replaced, text)
 
 
-def _is_random(word: str) -> bool:
-    """Keys change between digits and cases every few characters; names do so every word."""
-    return any(map(str.isdigit, word)) and len(_CHANGE_OF_CLASS.findall(word)) * 4 >= len(word)
-
-
-def _without_tokens(text: str) -> str:
-    if (bare := _BARE_KEY.fullmatch(text)) and _is_random(bare["secret"]):
-        return text.replace(bare["secret"], SECRET)
-    if "PRIVATE KEY" in text:
-        text = _replace(_PRIVATE_KEY, SECRET, text)
-    # The detectors are slow, so they see only the words that are long enough to be tokens.
-    return re.sub(r"[\w+/.:=-]{20,}", _without_token, text)
-
-
-def _without_token(word: re.Match[str]) -> str:
-    text = word[0]
-    if (
-        _is_random(text)
-        or len(re.findall(r"[A-Za-z0-9]{16}", text))
-        or text.startswith(("xox", "glpat"))
-    ):
-        for pattern in _provider_tokens():
-            if found := pattern.search(text[:2000]):
-                return text[: found.start()] + SECRET
-    return text
-
-
-def _has_secret_name(text: str) -> bool:
+def _names_a_secret(text: str) -> bool:
     lowered = text.lower()
-    return any(hint in lowered for hint in _NAME_HINTS)
+    return len(text) > 8 and any(hint.search(lowered) for hint in _NAME_HINTS)
 
 
 def _without_named_strings(text: str) -> str:
     return _replace(_WEAKLY_NAMED_STRING, SECRET, _replace(_NAMED_STRING, SECRET, text))
 
 
-def redact_text(text: str) -> str:
-    if "@" in text:
-        text = _replace(
-            _ADDRESS, ADDRESS, _replace(_URL_PASSWORD, SECRET, text).replace(f"{SECRET}@", "\0")
-        )
-        text = text.replace("\0", f"{SECRET}@")
-    if "home" in text or "sers" in text or "Settings" in text or "SERS" in text:
-        text = _replace(_HOME, "user", text)
-    if _has_secret_name(text):
-        text = _replace(_NAMED_WORD, SECRET, _without_named_strings(text))
-    return _without_tokens(text) if _LONG_WORD.search(text) else text
+def _is_random(word: str) -> bool:
+    """Keys change between digits and cases every few characters; names do so once a word."""
+    changes = len(_CHANGE_OF_CLASS.findall(word)) - word.count("_")
+    in_words = sum(map(len, _CAPITALISED.findall(word)))
+    return any(map(str.isdigit, word)) and changes * 4 >= len(word) > 2 * in_words
 
 
-def redact_code(source: str) -> str:
-    """Only strings, comments and magics change: `a@b.T` and `password=password` are code."""
-    has_name = _has_secret_name(source)
-    if has_name:
-        source = _without_named_strings(source)
-    if (
-        has_name
-        or any(hint in source for hint in ("@", "home", "sers", "SERS", "Settings"))
-        or _LONG_WORD.search(source)
-    ):
-        return rewrite_prose(source, redact_text)
-    return source
+def _without_tokens(text: str) -> str:
+    if (bare := _BARE_STRING.fullmatch(text)) and _is_random(bare["secret"]):
+        return text.replace(bare["secret"], SECRET)
+    if "PRIVATE KEY" in text:
+        text = _replace(_PRIVATE_KEY, SECRET, text)
+    return _LONG_WORD.sub(_without_token, text)
+
+
+def _without_token(word: re.Match[str]) -> str:
+    """The detectors are slow, so they see only words with a long run of letters and digits."""
+    text = word[0]
+    if re.search(r"[A-Za-z0-9]{16}|xox|glpat", text) or _is_random(text[:200]):
+        for pattern in _provider_tokens():
+            if found := pattern.search(text[:2000]):
+                return text[: found.start()] + SECRET
+    return text
+
+
+@cache
+def _provider_tokens() -> list[re.Pattern[str]]:
+    detectors = get_mapping_from_secret_type_to_class().items()
+    return [_NEWER_TOKENS] + [
+        pattern
+        for name, detector in sorted(detectors)
+        if issubclass(detector, RegexBasedDetector) and name not in _UNUSED_DETECTORS
+        for pattern in detector().denylist
+    ]

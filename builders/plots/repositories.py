@@ -13,7 +13,18 @@ UNRECOGNISED_LICENSE = "LicenseRef-unrecognised"
 _LICENSE_FILE = re.compile(r"(?:un)?licen[cs]e.*|copying.*", re.IGNORECASE)
 _MAX_LICENSE_BYTES = 200_000
 _CREATIVE_COMMONS = re.compile(
-    r"Attribution(?P<NC>-NonCommercial)?(?:(?P<SA>-ShareAlike)|(?P<ND>-NoDeriv\w+))? (?P<version>\d\.\d)"
+    r"Attribution(?P<NC>-NonCommercial)?(?:(?P<SA>-ShareAlike)|(?P<ND>-NoDeriv\w+))?"
+    r" (?P<version>\d\.\d)"
+)
+# How a licence's text or notice reads, and its length: a much longer one has other terms too.
+_BSD = "Redistribution and use in source and binary"
+_WORDINGS = frozendict(
+    {
+        "MIT": (r"free of charge.*without restriction|\A\W*(The )?MIT Licen[cs]e.{0,120}\Z", 1400),
+        "Apache-2.0": (r"Apache License,? Version 2\.0", 12_000),
+        "BSD-3-Clause": (rf"{_BSD}(?!.*advertising).*to endorse or promote", 1800),
+        "BSD-2-Clause": (rf"{_BSD}(?!.*(advertising|endorse))", 1500),
+    }
 )
 _REMOTE = re.compile(r"(?:\w+://)?(?:[^/@]+@)?(?P<host>[\w.]+)[:/](?P<name>[\w./-]+?)(?:\.git)?/?")
 _FILE_PAGES = frozendict(
@@ -67,7 +78,7 @@ def _git(root: Path, *arguments: str) -> str:
 
 
 def read_license(root: Path) -> str | None:
-    """The SPDX identifier. Several licences are joined by AND, since it is not known which applies."""
+    """The SPDX identifier. Several are joined by AND, as it is not known which applies."""
     found = {
         _identify(path)
         for path in root.iterdir()
@@ -99,23 +110,3 @@ def _by_wording(text: str) -> str | None:
         if len(text) <= longest and re.search(pattern, text):
             return identifier
     return None
-
-
-# A text much longer than the licence itself has other terms too.
-_WORDINGS = frozendict(
-    {
-        "MIT": (
-            r"Permission is hereby granted, free of charge.*without restriction|^\W*(The )?MIT Licen[cs]e\W*(\(MIT\))?( Copyright.{0,100})?$",
-            1400,
-        ),
-        "Apache-2.0": (r"Apache License,? Version 2\.0", 12_000),
-        "BSD-3-Clause": (
-            r"Redistribution and use in source and binary(?!.*advertising).*to endorse or promote",
-            1800,
-        ),
-        "BSD-2-Clause": (
-            r"Redistribution and use in source and binary(?!.*(advertising|endorse))",
-            1500,
-        ),
-    }
-)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from codecorpora.builders.plots.juice import Part, part_of
 from codecorpora.builders.plots.notebooks import well_formed
 from codecorpora.builders.plots.repositories import Repository, describe_repository
 from codecorpora.errors import InputError
-from codecorpora.files import content_suffix, numbered_lines, open_bytes
+from codecorpora.files import content_suffix, open_bytes
 from codecorpora.manifest import Source
 
 SHARD_ITEMS = 64
@@ -77,16 +77,11 @@ class Sources:
         for path, part in self.juice_files:
             digest, size = hashlib.sha256(), 0
             with open_bytes(path) as file:
-
-                def digested(lines: Iterable[bytes] = file) -> Iterator[bytes]:
-                    nonlocal size
-                    for line in lines:
-                        digest.update(line)  # noqa: B023
-                        size += len(line)
-                        yield line
-
-                for number, line in numbered_lines(digested()):
-                    yield JuiceLine(well_formed(path.name), number, part, line)
+                for number, line in enumerate(file, 1):
+                    digest.update(line)
+                    size += len(line)
+                    if not line.isspace():
+                        yield JuiceLine(well_formed(path.name), number, part, line)
             self.juice_digests.append(
                 Source("juice", well_formed(path.name), digest.hexdigest(), size)
             )
@@ -102,7 +97,7 @@ def find_sources(paths: Sequence[Path]) -> Sources:
             seen.add(location)
             is_named, suffix = location == top, content_suffix(location)
             is_plain = location.is_file(follow_symlinks=False)
-            if suffix != ".ipynb" and is_plain and (part := part_of(location)):
+            if suffix != ".ipynb" and is_plain and (part := _part(location, is_named)):
                 sources.juice_files.append((location, part))
             elif suffix == ".ipynb":
                 if root not in sources.repositories:
@@ -115,6 +110,16 @@ def find_sources(paths: Sequence[Path]) -> Sources:
     if not sources.notebooks and not sources.juice_files:
         raise InputError(f"No notebooks or JuICe files were found in {', '.join(map(str, paths))}.")
     return sources
+
+
+def _part(location: Path, is_named: bool) -> Part | None:
+    try:
+        return part_of(location)
+    except InputError:
+        # A repository's own damaged data files are no concern of ours.
+        if is_named:
+            raise
+        return None
 
 
 def _files(top: Path) -> Iterator[tuple[Path, Path]]:

@@ -171,9 +171,7 @@ def _outcomes(
     if not notebook.is_python():
         return
     for cell, outcome in read_plots(notebook.cells, local_cells, redact_code, only_last=is_record):
-        if isinstance(outcome, Example) and not (
-            outcome.inputs["description"] or outcome.inputs["comments"]
-        ):
+        if isinstance(outcome, Example) and not outcome.is_described:
             yield cell, Drop.NO_DESCRIPTION
         elif outcome is not Drop.NO_PLOT:
             yield cell, outcome

@@ -35,7 +35,7 @@ def changed_names(statement: ast.stmt, nodes: Nodes, scope: Scope) -> Iterator[s
                     yield name
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             yield statement.name
-    for target in _targets(statement):
+    for target in [*_targets(statement), *(walrus.target for walrus in nodes.walruses)]:
         yield from _target_names(target)
     for call in nodes.calls:
         if name := _mutated(call, scope):
@@ -47,6 +47,8 @@ def bind(statement: ast.stmt, nodes: Nodes, scope: Scope, *, is_certain: bool) -
     for call in nodes.calls:
         if name := _mutated(call, scope):
             scope.bind(name, _after_mutation(name, call, scope))
+    for walrus in nodes.walruses:
+        _assign(walrus.target, infer(walrus.value, scope), scope, is_certain)
     match statement:
         case ast.Assign(value=source) | ast.AnnAssign(value=ast.expr() as source):
             value = infer(source, scope)

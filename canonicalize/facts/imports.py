@@ -66,6 +66,7 @@ def _returns(value: Value, module: str, names: str) -> dict[str, Value]:
     return {f"{module}.{name}": value for name in names.split()}
 
 
+_BUNCH_OF_FRAME = Value(Kind.DICT, columns=("data",), items=(FRAME,))
 _RESULTS = frozendict(
     _returns(FRAME, "pandas", "DataFrame crosstab get_dummies json_normalize melt merge")
     | _returns(FRAME, "pandas", "merge_asof merge_ordered pivot pivot_table wide_to_long")
@@ -92,6 +93,7 @@ _RESULTS = frozendict(
     | _returns(Value(Kind.GRID), "seaborn", "FacetGrid JointGrid PairGrid catplot displot")
     | _returns(Value(Kind.GRID), "seaborn", "factorplot jointplot lmplot pairplot relplot")
     | _returns(Value(Kind.FOREIGN), "seaborn.objects", "Plot")
+    | _returns(_BUNCH_OF_FRAME, "statsmodels.api.datasets", "get_rdataset")
     | _returns(TEXT, "os.path", "join")
 )
 

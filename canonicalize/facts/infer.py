@@ -68,7 +68,9 @@ def infer(node: ast.expr, scope: Scope) -> Value:
         case ast.Dict():
             keys = [infer(key, scope) if key else UNKNOWN for key in node.keys[: MAX_ITEMS + 1]]
             return _dict(keys, [infer(value, scope) for value in node.values[: MAX_ITEMS + 1]])
-        case ast.Slice() | ast.ListComp() | ast.Set():
+        case ast.ListComp():
+            return _comprehension(node, scope)
+        case ast.Slice() | ast.Set():
             return SEQUENCE
         case ast.DictComp():
             return Value(Kind.DICT)
@@ -113,6 +115,17 @@ def _constant(value: object) -> Value:
     return Value(Kind.NONE) if value is None else UNKNOWN
 
 
+def _comprehension(node: ast.ListComp, scope: Scope) -> Value:
+    match node.elt, node.generators:
+        case ast.Name(id=name), [ast.comprehension(target=ast.Name(id=bound), iter=source)] if (
+            name == bound
+        ):
+            return sequence_of(element(infer(source, scope)))
+        case ast.Call() | ast.JoinedStr(), _ if (made := infer(node.elt, scope)) in (AXES, TEXT):
+            return sequence_of(made)
+    return SEQUENCE
+
+
 def _dict(keys: list[Value], values: list[Value]) -> Value:
     columns = tuple(dict.fromkeys(*key.labels() for key in keys))
     if len(columns) == len(keys) <= MAX_ITEMS and all(key.kind is Kind.TEXT for key in keys):
@@ -134,6 +147,8 @@ def _attribute(owner: Value, name: str) -> Value:
         return FIGURE
     if kind is Kind.KEYED and name in owner.columns:
         return SERIES
+    if kind is Kind.DICT and owner.items and name in owner.columns:
+        return owner.items[owner.columns.index(name)]
     return sequence_of(TEXT) if name == "columns" else UNKNOWN
 
 
@@ -175,6 +190,8 @@ def _call(node: ast.Call, scope: Scope) -> Value:
         callee = infer(function, scope)
         if callee.kind is Kind.IMPORTED:
             return _imported_call(callee.name, node, scope)
+        if callee.kind is Kind.CLASS:
+            return Value(Kind.FOREIGN)
         if isinstance(function, ast.Name) and function.id not in scope.names:
             return _builtin_call(function.id, node, scope)
         return UNKNOWN
@@ -224,6 +241,9 @@ def _imported_call(function: str, node: ast.Call, scope: Scope) -> Value:
     if function == "pandas.concat" and node.args:
         arguments, keywords = _arguments(node, scope)
         return frames.concatenated(arguments[0], keywords)
+    if function.endswith(".train_test_split"):
+        parts = (infer(argument, scope).loosened() for argument in node.args)
+        return tuple_of(*(*(part, part) for part in parts))
     if function == "numpy.ravel" and node.args:
         return _call_on_axes(infer(node.args[0], scope))
     result = result_of(function)

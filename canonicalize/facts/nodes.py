@@ -15,6 +15,7 @@ class Nodes:
     accesses: list[ast.Attribute | ast.Subscript] = field(default_factory=list)
     local_names: list[str] = field(default_factory=list)
     """Bound by a comprehension, a lambda or `:=`."""
+    walruses: list[ast.NamedExpr] = field(default_factory=list)
     depth: int = 0
 
 
@@ -46,6 +47,8 @@ def collect(roots: Iterable[ast.AST]) -> Nodes:
 def _descend(node: ast.AST, found: Nodes, below: list[object]) -> None:
     if isinstance(node, ast.comprehension | ast.NamedExpr):
         found.local_names += collect([node.target]).names
+        if isinstance(node, ast.NamedExpr):
+            found.walruses.append(node)
     elif isinstance(node, ast.arg):
         found.local_names.append(node.arg)
     fields = _CHILD_FIELDS.get(type(node))

@@ -21,6 +21,7 @@ MAX_NAMES = 400
 
 _CONVENTIONS = frozendict(
     plt=imported("matplotlib.pyplot"),
+    pylab=imported("pylab"),
     sns=imported("seaborn"),
     pd=imported("pandas"),
     np=imported("numpy"),

@@ -11,6 +11,7 @@ MAX_ITEMS = 32
 class Kind(StrEnum):
     UNKNOWN = auto()
     IMPORTED = auto()
+    CLASS = auto()
     FUNCTION = auto()
     PLOTTING_FUNCTION = auto()
     FRAME = auto()
@@ -34,7 +35,7 @@ class Kind(StrEnum):
     """3D, polar and map projections, where the same calls draw other pictures."""
     GRID = auto()
     FOREIGN = auto()
-    """From a library whose methods look like plots: a map, a table that is not pandas'."""
+    """Its methods may look like plots: a map, a table that is not pandas', a class of its own."""
     INERT = auto()
     """From a library that draws nothing, whatever its methods are called."""
 
@@ -93,7 +94,7 @@ GROUP_KINDS = frozenset({Kind.FRAME_GROUPS, Kind.SERIES_GROUPS})
 TABLE_KINDS = frozenset({Kind.FRAME, Kind.DICT, Kind.KEYED})
 VECTOR_KINDS = frozenset({Kind.SERIES, Kind.SEQUENCE, Kind.FRAME_OR_SERIES})
 VAGUE_KINDS = frozenset({Kind.UNKNOWN, Kind.ITEM, Kind.KEYED})
-CODE_KINDS = frozenset({Kind.IMPORTED, Kind.FUNCTION, Kind.PLOTTING_FUNCTION})
+CODE_KINDS = frozenset({Kind.IMPORTED, Kind.CLASS, Kind.FUNCTION, Kind.PLOTTING_FUNCTION})
 
 
 def sequence_of(element: Value) -> Value:

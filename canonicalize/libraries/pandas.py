@@ -12,7 +12,7 @@ from codecorpora.canonicalize.terms import Term
 
 
 def _column(table: Term, label: Term) -> Term:
-    if label.code == table.index().code:
+    if label.code.endswith(".index") and label.spelling() == table.index().spelling():
         return label
     # A number is a position or a label, depending on the frame; a series is an error.
     if label.kind not in (Kind.TEXT, *VAGUE_KINDS) and not label.value.items:
@@ -51,7 +51,9 @@ def _single_ys(call: Call) -> Iterator[Term]:
     for y in _ys(call):
         if y.kind is Kind.FRAME and y.value.exact:
             yield from (y.item(y.text(name)) for name in y.value.columns)
-        elif y.kind is Kind.SERIES or (call.has("y") and y.kind is not Kind.FRAME):
+        elif (
+            y.kind is Kind.SERIES or y.is_labelled() or (call.has("y") and y.kind is not Kind.FRAME)
+        ):
             yield y
         else:
             raise Undrawable(Drop.UNKNOWN_COLUMNS)
@@ -154,6 +156,7 @@ FUNCTIONS = frozendict(
     scatter_matrix=Rule("frame", lambda call: [forms.PAIRS(call.data("frame"))]),
     boxplot=Rule("data column by", _box),
 ) | dict.fromkeys(
-    "andrews_curves autocorrelation_plot bootstrap_plot lag_plot parallel_coordinates radviz".split(),
+    """andrews_curves autocorrelation_plot bootstrap_plot lag_plot parallel_coordinates
+    radviz""".split(),
     NO_FORM,
 )

@@ -37,9 +37,9 @@ def distribution(form: Form, name: str) -> Draw:
 def _groups(call: Call) -> Iterator[tuple[Term | None, Term, Term | None]]:
     """`plot([x], y, [format], [x2], y2, [format2], ...)`, cut as matplotlib cuts it."""
     terms = list(call.positional)
-    if not terms or call.has("x", "y"):
+    if call.has("x", "y"):
         raise Undrawable(Drop.UNCLEAR_DATA)
-    if table := call.get("data"):
+    if terms and (table := call.get("data")):
         text = terms[-1].value.constant
         is_format = isinstance(text, str) and text not in table.value.columns and format_parts(text)
         style = terms.pop() if len(terms) == 3 or (len(terms) == 2 and is_format) else None
