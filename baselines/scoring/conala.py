@@ -114,8 +114,8 @@ def _measures(beams: Beams, references: Sequence[Reference]) -> dict[str, Measur
         for order in range(1, ORDER + 1):
             precision = partial(_precision, order=order, smooth=smooth)
             measures[f"precision_{order}{suffix}"] = Measure(counts, precision)
-    measures["rouge_2"] = Measure.share(list(map(rouge_2, *words)))
-    measures["rouge_l"] = Measure.share(list(map(rouge_l, *words)))
+    measures["rouge_2"] = Measure.share(list(map(rouge_2, *words, strict=True)))
+    measures["rouge_l"] = Measure.share(list(map(rouge_l, *words, strict=True)))
     if any(len(row) > 1 for row in beams):
         measures |= _oracles(beams, snippets)
     if any(row.body for row in references):

@@ -17,7 +17,8 @@ MAX_CHARACTERS = 200_000
 _FENCED = re.compile(
     r"""
     # A block. Chat models also open one after prose, close one after code, or get cut off.
-    (?: ^[ \t]*+ (?P<fence>`{3,}+|~{3,}+) [^`\n]*+ | (?<![`'"]) `{3,}+ [\w+]*+ [ \t]*+ ) \n (?!\s*+\Z)
+    (?: ^[ \t]*+ (?P<fence>`{3,}+|~{3,}+) [^`\n]*+ | (?<![`'"]) `{3,}+ [\w+]*+ [ \t]*+ )
+    \n (?!\s*+\Z)
     (?P<block>.*?)
     (?: (?P<starts_line>^[ \t]*+)? (?<![`~]) (?(fence)(?P=fence)|```) [`~]*+
         (?(starts_line)|[ \t]*+$) | \Z )

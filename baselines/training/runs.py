@@ -52,9 +52,10 @@ def open_run(folder: Path, settings: Mapping[str, object]) -> Iterator[Run]:
     `settings` holds all that decides the result, the data's digest included.
     """
     record = folder / RECORD
-    leftovers = {LOCK, _partial(record).name}
     folder.mkdir(parents=True, exist_ok=True)
-    if not record.exists() and any(path.name not in leftovers for path in folder.iterdir()):
+    if record.exists():
+        _read_record(record)
+    elif _holds_more_than_a_claim(folder):
         raise InputError(f"{folder} holds files that are not from a run. Choose another --out.")
     wanted = msgspec.json.decode(msgspec.json.encode(settings))
     try:
@@ -62,12 +63,10 @@ def open_run(folder: Path, settings: Mapping[str, object]) -> Iterator[Run]:
     except filelock.Timeout:
         raise InputError(f"Another process is running in {folder}. Choose another --out.") from None
     with lock:
-        if not record.exists():
+        # A run that failed before it saved anything, as on a mistyped option, binds no settings.
+        if not _holds_more_than_a_claim(folder):
             write_json(record, _Record(FORMAT_VERSION, wanted))
-        found = _read_json(record, _Record)
-        if found.codecorpora_run > FORMAT_VERSION:
-            raise InputError(f"{record} is from a later release: upgrade codecorpora to read it.")
-        if changes := list(_changes(found.settings, wanted)):
+        if changes := list(_changes(_read_record(record).settings, wanted)):
             raise InputError(
                 f"{folder} holds a run with other settings ({'; '.join(changes)}). "
                 "Choose another --out, or delete that run."
@@ -82,6 +81,18 @@ def write_json(path: Path, value: object) -> None:
 
 def _partial(path: Path) -> Path:
     return path.with_name(f"{path.name}.partial")
+
+
+def _holds_more_than_a_claim(folder: Path) -> bool:
+    claim = {RECORD, LOCK, _partial(Path(RECORD)).name}
+    return any(path.name not in claim for path in folder.iterdir())
+
+
+def _read_record(path: Path) -> _Record:
+    record = _read_json(path, _Record)
+    if record.codecorpora_run > FORMAT_VERSION:
+        raise InputError(f"{path} is from a later release: upgrade codecorpora to read it.")
+    return record
 
 
 def _read_json[T](path: Path, kind: type[T]) -> T:
