@@ -64,10 +64,11 @@ def test_compressed_files_whole_cut_and_misnamed(tmp_path, suffix):
     [
         (b'\n{"n": 1}\n\n{"n": "x"}\n', "line 4: Expected `int`"),
         (b'\n[\n{"n": 1}\n{"n": 2}]', "line 4: JSON is malformed"),
+        (b'{"n": 1}\n' * 100_000 + b"{", "line 100001"),
         ('{"n": 1}'.encode("utf-16"), "UTF-16"),
         (b'{"n": 1, "deep": ' + b"[" * 10**6 + b"]" * 10**6 + b"}", "line 1"),
     ],
-    ids=["type", "syntax", "utf-16", "nesting"],
+    ids=["type", "syntax", "late", "utf-16", "nesting"],
 )
 def test_errors_name_the_place(tmp_path, data, message):
     with pytest.raises(InputError, match=f"a b é.json.*{message}"):

@@ -9,11 +9,9 @@ import lzma
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from compression import zstd
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,7 +28,7 @@ OPENERS: frozendict[str, Callable[..., Any]] = frozendict(
 _DAMAGED = (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, zstd.ZstdError)
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _ARCHIVES = (".7z", ".zip", ".tar", ".tgz")
-_BUFFER_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 18
 # One line of JSON Lines, or a whole array, is held in memory.
 MAX_JSON_BYTES = 256 << 20
 
@@ -97,14 +95,14 @@ def open_source(path: Path, role: str, sources: list[Source]) -> Iterator[io.Buf
     size = path.stat().st_size if path.is_file() else None
     with _open_raw(path) as raw, progress(path.name, size, "B") as advance:
         digesting = _Digesting(raw, advance)
-        with _decompressed(io.BufferedReader(digesting, _BUFFER_BYTES), path) as file:
+        with _decompressed(io.BufferedReader(digesting, _BLOCK_BYTES), path) as file:
             yield file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)
     sources.append(Source(role, path.name, digesting.digest.hexdigest(), digesting.size))
 
 
-def numbered_lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not blank, counted from 1, without a byte order mark."""
-    for number, line in enumerate(file, 1):
+def numbered_lines(file: IO[bytes], start: int = 1) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, with their numbers and without a byte order mark."""
+    for number, line in enumerate(file, start):
         line = line.removeprefix(codecs.BOM_UTF8)
         if line and not line.isspace():
             yield number, line
@@ -138,18 +136,29 @@ def decode_records[T](file: IO[bytes], path: Path, kind: type[T]) -> Iterator[T]
             raise InputError(f"{path}{place}: {_cause(error)}.") from error
         yield from document if is_array else [document]
         return
-    decode = msgspec.json.Decoder(kind, strict=False).decode
-    rest = iter(partial(file.readline, MAX_JSON_BYTES + 1), b"")
-    try:
-        for number, line in enumerate(chain([first], rest), number):  # noqa: B007, B020
-            if len(line) > MAX_JSON_BYTES:
-                raise _too_large(path)
-            # Files joined with `cat` have byte order marks in the middle.
-            line = line.removeprefix(codecs.BOM_UTF8)
-            if line and not line.isspace():
-                yield decode(line)
-    except _UNREADABLE as error:
-        raise InputError(f"{path}, line {number}: {_cause(error)}.") from error
+    decoder = msgspec.json.Decoder(kind, strict=False)
+    block = first
+    while block:
+        if len(block) > MAX_JSON_BYTES:
+            raise _too_large(path)
+        try:
+            records: Iterable[T] = decoder.decode_lines(block)
+        except _UNREADABLE:
+            records = _line_by_line(decoder.decode, block, path, number)
+        yield from records
+        number += block.count(b"\n")
+        block = file.read(_BLOCK_BYTES) + file.readline(MAX_JSON_BYTES)
+
+
+def _line_by_line[T](
+    decode: Callable[[bytes], T], block: bytes, path: Path, first_number: int
+) -> Iterator[T]:
+    """Slower, but it tells which line is bad, and takes the byte order marks of joined files."""
+    for number, line in numbered_lines(io.BytesIO(block), first_number):
+        try:
+            yield decode(line)
+        except _UNREADABLE as error:
+            raise InputError(f"{path}, line {number}: {_cause(error)}.") from error
 
 
 def _too_large(path: Path) -> InputError:
