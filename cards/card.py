@@ -14,6 +14,9 @@ from codecorpora.manifest import Manifest
 TITLES = frozendict(
     conala_bodies="CoNaLa with question bodies", juice_plots="Notebook plots in canonical form"
 )
+# A large corpus has many large splits, and full samples of them all would slow its build.
+# The smaller sample still holds the whole of CoNaLa's curated splits.
+LARGE_CORPUS_ROWS, LARGE_CORPUS_SAMPLE_ROWS = 50_000, 2_500
 # A build can have a million repositories; the manifest lists the rest.
 MOST_SOURCES = 100
 # An underscore inside a word is no emphasis, and a dot or @ inside one could start a link.
@@ -50,13 +53,14 @@ def render_card(corpus: Corpus) -> str:
     )
     environment.filters |= {"text": markdown_text, "prose": _markdown_prose}
     title = title_of(manifest)
+    sample_rows = SAMPLE_ROWS if licenses.total() < LARGE_CORPUS_ROWS else LARGE_CORPUS_SAMPLE_ROWS
     return environment.get_template(f"{manifest.corpus}.md").render(
         header=card_data(manifest, title, licenses.total(), licenses).to_yaml(line_break="\n"),
         title=title,
         manifest=manifest,
         default_config=corpus.default_config,
         tables=[
-            *statistics_tables(manifest, statistics(corpus, SAMPLE_ROWS)),
+            *statistics_tables(manifest, statistics(corpus, sample_rows)),
             ledger_table(manifest),
         ],
         licenses=_license_table(licenses),

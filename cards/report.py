@@ -72,7 +72,7 @@ def length_bars(lengths: Sequence[int]) -> dict[str, int]:
 
 def _charts(corpus: Corpus, config: str) -> list[Chart]:
     is_conala = corpus.manifest.corpus == "conala_bodies"
-    lengths: dict[str, list[int]] = defaultdict(list)
+    texts: dict[str, list[str]] = defaultdict(list)
     modalities, plot_types = Counter[str](), Counter[str]()
     splits = corpus.manifest.configs[config]
     total = sum(corpus.manifest.rows(config, split) for split in splits)
@@ -80,19 +80,20 @@ def _charts(corpus: Corpus, config: str) -> list[Chart]:
         share = -(-SAMPLE_ROWS * corpus.manifest.rows(config, split) // total)
         for row in sample_split(corpus, config, split, share):
             if is_conala:
-                texts = {name: row[name] for name in ("intent", "snippet", "body")}
+                row_texts = {name: row[name] for name in ("intent", "snippet", "body")}
                 for span in row["spans"] or ():
                     modalities[span["kind"]] += span["end"] - span["start"]
             else:
-                texts = plot_texts(row)
-            for name, text in texts.items():
-                lengths[name] += WORDS.count([] if text is None else [text])
+                row_texts = plot_texts(row)
+            for name, text in row_texts.items():
+                if text is not None:
+                    texts[name].append(text)
         if not is_conala:
             plot_types.update(row["plot_type"] for row in corpus.rows(config, split, ["plot_type"]))
     charts = [
         Chart("Plot types", dict(plot_types.most_common())),
         Chart("Characters by modality", dict(modalities.most_common())),
-        *(Chart(f"Tokens in the {name}", length_bars(n)) for name, n in lengths.items() if n),
+        *(Chart(f"Tokens in the {name}", length_bars(WORDS.count(texts[name]))) for name in texts),
     ]
     return [chart for chart in charts if chart.bars]
 

@@ -28,7 +28,8 @@ class Corpus:
 
     @property
     def default_config(self) -> str:
-        return next(iter(self.manifest.configs))
+        """The first one, also after a tool has sorted the manifest's keys."""
+        return min(self.manifest.configs, key=lambda name: name not in ("curated", "templates"))
 
     def shard_names(self, config: str | None, split: str) -> list[str]:
         configs = self.manifest.configs

@@ -33,7 +33,7 @@ _APART_BY: frozendict[str, list[tuple[str, ...]]] = frozendict(
 class Verified:
     shards: int
     rows: int
-    """In the shards, each counted once however many configs share it."""
+    """Each counts once, however many configs hold it."""
     configs: list[str]
     card_edited: bool
 
@@ -51,7 +51,7 @@ def verify(folder: Path | str) -> Verified:
     manifest = corpus.manifest
     return Verified(
         shards=len(manifest.shards),
-        rows=sum(shard.rows for shard in manifest.shards.values()),
+        rows=corpus.licenses().total(),
         configs=list(manifest.configs),
         card_edited=file_sha256(corpus.folder / CARD) != manifest.card_sha256,
     )

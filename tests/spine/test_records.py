@@ -9,6 +9,7 @@ import pytest
 from toy_builder import build
 
 from codecorpora import writer
+from codecorpora.corpus import Corpus
 from codecorpora.errors import InputError
 from codecorpora.ledger import Ledger
 from codecorpora.manifest import read_manifest
@@ -44,6 +45,13 @@ def test_a_manifest_saved_on_windows_is_read(out):
     manifest = build(out).manifest
     (out / "manifest.json").write_bytes(codecs.BOM_UTF8 + manifest.encode().replace(b"\n", b"\r\n"))
     assert read_manifest(out) == manifest
+
+
+def test_the_default_config_survives_sorted_keys(out):
+    manifest = build(out).manifest
+    configs = dict.fromkeys(["all", "templates"], manifest.configs["all"])
+    manifest = msgspec.structs.replace(manifest, configs=configs)
+    assert Corpus(out, manifest).default_config == "templates"
 
 
 @pytest.mark.parametrize(
