@@ -1,4 +1,7 @@
-"""Check an install without extras against the checkout that is named as the argument."""
+"""Check an install without extras against the checkout that is named as the argument.
+
+Run it in a folder that holds the built sample.
+"""
 
 import importlib
 import importlib.util
