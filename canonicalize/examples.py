@@ -31,7 +31,7 @@ _EMBEDDED_FILE = re.compile(r"data:[\w.+/-]+;base64,[\w+/=]*")
 _RENAMED = re.compile(r"from (?:matplotlib\.|pylab|seaborn|pandas|plotly)\S* import .* as ")
 _UNREAD = (Drop.SYNTAX_ERROR, Drop.OTHER_LANGUAGE, Drop.TOO_LARGE, Drop.TOO_DEEP)
 _TEMPLATE_LINE = re.compile(
-    r"[\w.]+\((?:(?:\w+=)?(?:VAR|DF|DF\[(?:STR|VAR)\]|(?<==)(?:True|False))(?:, |(?=\))))+\)"
+    r"[\w.]+\((?:(?:\w+=)?(?:VAR|DF|DF\[(?:STR|VAR)\]|(?<==)(?:True|False|\d+))(?:, |(?=\))))+\)"
 )
 
 

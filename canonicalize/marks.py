@@ -45,7 +45,8 @@ class Marker:
                 yield {"start": start, "end": end, "kind": mark}
 
     def sketch(self, code: str) -> str:
-        parts, position = [], 0
+        parts: list[str] = []
+        position = 0
         for span in self.spans(found for found in mentions(code) if found.role != "attribute"):
             parts += code[position : span["start"]], span["kind"]
             position = span["end"]

@@ -145,7 +145,7 @@ def _respelled(node: cst.BaseExpression, scope: Scope) -> cst.BaseExpression:
             return node if is_same else node.with_changes(func=method.with_changes(value=owner))
     if not _may_name_columns(tree_of(code_of(node)), scope):
         return node
-    return cst.ensure_type(node.visit(_ColumnSpeller(scope)), cst.BaseExpression)
+    return cast("cst.BaseExpression", node.visit(_ColumnSpeller(scope)))
 
 
 def _may_name_columns(tree: ast.expr, scope: Scope) -> bool:

@@ -29,7 +29,7 @@ RUNNABLE = {
         "df.plot(x='age', y='income', style='.')",
         "df.plot.line(x='age', y='income', marker='o', linewidth=0)",
         "df[['age', 'income']].plot.scatter(x='age', y='income')",
-        "(df\n  .plot(x='age',  # the ages\n        y='income', kind='scatter')\n  .set_title('t'))",
+        "(df\n  .plot(x='age',  # ages\n        y='income', kind='scatter')\n  .set_title('t'))",
         "kind = 'scatter'\ndf.plot(x='age', y='income', kind=kind)",
         "sns.scatterplot(df, x='age', y='income', hue='team')",
         "sns.scatterplot(x=df.age, y='income', data=df)",
@@ -52,7 +52,8 @@ RUNNABLE = {
         "plt.figure().add_subplot(111).scatter(x, y)",
         "fig, axes = plt.subplots(2, 2)\naxes[0, 1].scatter(x, y)",
         "fig, ((a, b), (c, d)) = plt.subplots(2, 2)\nd.scatter(x, y)",
-        "_, pair = plt.subplots(1, 2)\nfor n, (one, t) in enumerate(zip(pair.flat, 'a')):\n one.scatter(x, y)",
+        "_, pair = plt.subplots(1, 2)\n"
+        "for n, (a, t) in enumerate(zip(pair.flat, 'a')):\n a.scatter(x, y)",
         "panels = [plt.subplot(1, 2, n) for n in (1, 2)]\npanels[0].twinx().scatter(x, y)",
         "import matplotlib\nmatplotlib.pyplot.scatter(x, y)",
         "from matplotlib.pyplot import scatter as dots\ndots(x, y)",
@@ -117,6 +118,9 @@ RUNNABLE = {
     KDE: ["df.age.plot.kde()", "df.plot.density(y='age')", "sns.displot(df, x='age', kind='kde')"],
     HIST_KDE: ["sns.histplot(df.age, kde=True)", "sns.displot(df, x='age', kde=True)"],
     FIT: ["sns.lmplot(data=df, x='age', y='income')"],
+    ("scatter_line", "sns.regplot(x=x, y=z, order=2)"): [
+        "sns.regplot(x=x, y=z, order=2, color='r')"
+    ],
     BOX: ["df.boxplot('age')", "df.age.plot.box()", "sns.boxplot(y=df.age)"],
     GROUPED_BOX: ["df.boxplot('age', by='team')", "sns.catplot(df, x='team', y='age', kind='box')"],
     COUNT: ["sns.catplot(x='team', data=df, kind='count')"],
@@ -167,6 +171,7 @@ OLD = {
     GROUPED_BOX: ["sns.boxplot('team', 'age', data=df)", "px.box(df, x='team', y='age')"],
     COUNT: ["sns.countplot(df.team)", "sns.factorplot('team', data=df, kind='count')"],
     MEANS: ["sns.barplot('team', 'income', data=df)"],
+    ("other", "plt.vlines(t[1:], 0, h)"): ["ax.vlines(t[1:], 0, h, lw=5)\nax.vlines(m, 0, 1)"],
     ("pie", "plt.pie(df['age'])"): ["px.pie(df, values='age', names='team')"],
     ("other", "sns.pairplot(nums)"): ["pd.scatter_matrix(nums)", "sns.pairplot(nums, hue='age')"],
     ("other", "plt.plot(df.size, grid.age)"): ["plt.plot(df.size, grid.age)"],

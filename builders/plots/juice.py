@@ -96,12 +96,13 @@ def part_of(path: Path) -> Part | None:
     """None for JSON Lines that are not JuICe's, judged by the first few."""
     with open_bytes(path) as file:
         first_lines = [file.readline(_SNIFFED_LINE_BYTES) for _ in range(_SNIFFED_LINES)]
-    lines = (line for data in first_lines if isinstance(line := decode(data, _Line), _Line))
-    line = next(
-        (line for line in lines if line.contents or (line.metadata and line.metadata.repo)), None
-    )
-    if line is None:
-        return None
+    for line in (decode(data, _Line) for data in first_lines):
+        if isinstance(line, _Line) and (line.contents or (line.metadata and line.metadata.repo)):
+            return _part(line, path)
+    return None
+
+
+def _part(line: _Line, path: Path) -> Part:
     if line.context is None:
         folders = {"train": Part.TRAIN, "nbgrader": Part.GOLD, "exercise": Part.GOLD}
         return folders.get(path.absolute().parent.name, Part.NONE)

@@ -5,6 +5,7 @@ Marks and targets are made from the redacted text, so they cannot fall out of st
 
 import re
 from functools import cache
+from typing import Any
 
 lazy from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 lazy from detect_secrets.plugins.base import RegexBasedDetector
@@ -148,10 +149,10 @@ def _without_token(word: re.Match[str]) -> str:
 
 @cache
 def _provider_tokens() -> list[re.Pattern[str]]:
-    detectors = get_mapping_from_secret_type_to_class().items()
+    detectors: dict[str, Any] = get_mapping_from_secret_type_to_class()
     return [_NEWER_TOKENS] + [
         pattern
-        for name, detector in sorted(detectors)
+        for name, detector in sorted(detectors.items())
         if issubclass(detector, RegexBasedDetector) and name not in _UNUSED_DETECTORS
         for pattern in detector().denylist
     ]

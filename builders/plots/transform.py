@@ -74,12 +74,7 @@ def transform(items: Sequence[Item], *, local_cells: int) -> Tables:
     notebooks, cells, rows = [], [], []
     for number, item in enumerate(items):
         opened = _open_line(item) if isinstance(item, JuiceLine) else _open_file(item)
-        path = redact_text(opened.path)
-        origin = {
-            "repository": redact_text(opened.repository),
-            "path": path,
-            "license": opened.license,
-        }
+        origin = _origin(opened)
         entry = origin | {
             "origin": redact_text(name_of(item)),
             "part": opened.part.value,
@@ -87,45 +82,52 @@ def transform(items: Sequence[Item], *, local_cells: int) -> Tables:
             "bytes": item.size,
             "is_record": opened.is_record,
         }
-        notebooks.append(entry)
-        if isinstance(notebook := opened.notebook, str):
-            entry["unreadable"] = str(notebook)
+        notebook = opened.notebook
+        if isinstance(notebook, str):
+            notebooks.append(entry | {"unreadable": str(notebook)})
+            continue
+        try:
+            outcomes = list(_outcomes(notebook, opened.is_record, local_cells))
+        except Exception:
+            # A fault of ours must not cost hours of a large build. The ledger names the notebook.
+            notebooks.append(entry | {"unreadable": "canonicalizer_fault"})
             continue
         entry["is_python"] = notebook.is_python()
-        outcomes = list(_outcomes(notebook, opened.is_record, local_cells))
-        if outcomes:
-            entry |= _fingerprints(notebook, opened.is_record)
+        notebooks.append(entry | _fingerprints(notebook, opened.is_record) if outcomes else entry)
         for cell, outcome in outcomes:
-            summary: dict[str, Any] = {"notebook": number, "position": cell.position}
+            summary = {
+                "notebook": number,
+                "position": cell.position,
+                "text": cell.source[:EXAMPLE_CHARACTERS],
+            }
             if isinstance(outcome, Drop):
-                cells.append(
-                    summary | {"reason": outcome.value, "text": cell.source[:EXAMPLE_CHARACTERS]}
-                )
-                continue
-            row = (
-                _row(opened, cell, outcome)
-                | origin
-                | {"url": opened.url if path == opened.path else None}
-            )
-            rows.append(row)
-            cells.append(
-                summary
-                | {
-                    "text": cell.source[:EXAMPLE_CHARACTERS],
-                    "copy_key": _digest(
-                        *(
-                            " ".join(row[name].split())
-                            for name in ("description", "comments", "program")
-                        )
-                    ),
-                    "is_template": outcome.is_template,
-                    "uses_pyplot": bool(_PYPLOT.search(cell.source)),
-                }
-            )
+                cells.append(summary | {"reason": outcome.value})
+            else:
+                rows.append(row := _row(opened, cell, outcome) | origin)
+                cells.append(summary | _for_selection(row, outcome))
     return {
         "notebooks": pa.Table.from_pylist(notebooks, NOTEBOOKS_SCHEMA),
         "cells": pa.Table.from_pylist(cells, CELLS_SCHEMA),
         "rows": pa.Table.from_pylist(rows, PLOTS_SCHEMA),
+    }
+
+
+def _origin(opened: _Opened) -> dict[str, Any]:
+    path = redact_text(opened.path)
+    return {
+        "repository": redact_text(opened.repository),
+        "path": path,
+        "license": opened.license,
+        "url": opened.url if path == opened.path else None,
+    }
+
+
+def _for_selection(row: dict[str, Any], example: Example) -> dict[str, Any]:
+    texts = (" ".join(row[name].split()) for name in ("description", "comments", "program"))
+    return {
+        "copy_key": _digest(*texts),
+        "is_template": example.is_template,
+        "uses_pyplot": bool(_PYPLOT.search(row["source"])),
     }
 
 

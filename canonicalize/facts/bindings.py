@@ -37,9 +37,7 @@ def changed_names(statement: ast.stmt, nodes: Nodes, scope: Scope) -> Iterator[s
             yield statement.name
     for target in [*_targets(statement), *(walrus.target for walrus in nodes.walruses)]:
         yield from _target_names(target)
-    for call in nodes.calls:
-        if name := _mutated(call, scope):
-            yield name
+    yield from filter(None, (_mutated(call, scope) for call in nodes.calls))
 
 
 def bind(statement: ast.stmt, nodes: Nodes, scope: Scope, *, is_certain: bool) -> None:

@@ -1,6 +1,6 @@
 """matplotlib: pyplot's functions, which are also the methods of an Axes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from codecorpora.canonicalize import drawings as forms
 from codecorpora.canonicalize.calls import NO_FORM, Call, Draw, Rule
@@ -96,10 +96,15 @@ def _stack(call: Call) -> Iterator[Drawing]:
     yield forms.AREA(call.data("x"), *layers)
 
 
-def _rules(form: Form, position: str, ends: str) -> Draw:
+def _rules(form: Form, parameters: str) -> Rule:
     """Lines at many places show data. A single one is a guide, like `axhline`."""
-    draw = takes(form, f"{position} {ends}")
-    return lambda call: draw(call) if call.data(position).kind in VECTOR_KINDS else ()
+
+    def draw(call: Call) -> Iterable[Drawing]:
+        terms = map(call.data, parameters.split())
+        is_data = any(term.kind in VECTOR_KINDS or ":" in term.code for term in terms)
+        return takes(form, parameters)(call) if is_data else ()
+
+    return Rule(parameters, draw)
 
 
 FUNCTIONS = frozendict(
@@ -124,8 +129,8 @@ FUNCTIONS = frozendict(
     fill=Rule("", _leading(pyplot("fill", Look.ACCESSORY), 2)),
     fill_between=Rule("x y1 y2", takes(pyplot("fill_between", Look.ACCESSORY), "x y1", "y2")),
     fill_betweenx=Rule("y x1 x2", takes(pyplot("fill_betweenx", Look.ACCESSORY), "y x1", "x2")),
-    vlines=Rule("x ymin ymax", _rules(pyplot("vlines", Look.ACCESSORY), "x", "ymin ymax")),
-    hlines=Rule("y xmin xmax", _rules(pyplot("hlines", Look.ACCESSORY), "y", "xmin xmax")),
+    vlines=_rules(pyplot("vlines", Look.ACCESSORY), "x ymin ymax"),
+    hlines=_rules(pyplot("hlines", Look.ACCESSORY), "y xmin xmax"),
     hexbin=Rule("x y C", takes(forms.HEXBIN, "x y")),
     hist2d=Rule("x y bins", takes(forms.HIST2D, "x y", unless="weights")),
     imshow=Rule("X cmap", takes(forms.IMAGE, "X")),

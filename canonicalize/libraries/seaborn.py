@@ -12,7 +12,6 @@ from codecorpora.canonicalize.libraries.strokes import stroke, trace
 from codecorpora.canonicalize.outcomes import Drop, Undrawable
 from codecorpora.canonicalize.terms import Term
 
-_FIT_ALONE = seaborn("regplot", Look.FIT, "scatter=False")
 _MEAN_LINE = seaborn("lineplot", Look.LINE)
 _RUG = seaborn("rugplot", Look.ACCESSORY)
 
@@ -92,7 +91,17 @@ def _line(call: Call) -> Iterable[Drawing]:
 def _regression(call: Call) -> Iterable[Drawing]:
     if not call.option("fit_reg", default=True):
         return _pair(forms.SCATTER)(call)
-    return _pair(forms.REGRESSION if call.option("scatter", default=True) else _FIT_ALONE)(call)
+    # Each of these fits another curve.
+    options = [
+        f"{name}=True" for name in ("logistic", "lowess", "logx", "robust") if call.option(name)
+    ]
+    if (order := call.get("order")) and order.code != "1":
+        if not order.code.isdecimal():
+            raise Undrawable(Drop.UNKNOWN_OPTION)
+        options.append(f"order={order.code}")
+    if not call.option("scatter", default=True):
+        options.append("scatter=False")
+    return _pair(replace(forms.REGRESSION, option=", ".join(options)))(call)
 
 
 def _count(call: Call) -> Iterable[Drawing]:
@@ -118,8 +127,7 @@ def _distplot(call: Call) -> Iterable[Drawing]:
     if not (bars or curve):
         raise Undrawable(Drop.NO_CANONICAL_FORM)
     form = forms.HIST_WITH_KDE if bars and curve else forms.HIST if bars else forms.KDE
-    data = call.data("a", "x").alone()
-    return [form(data) if form is forms.HIST else form(x=data)]
+    return each(form, call.data("a", "x"), is_one=True)
 
 
 def _kde(call: Call) -> Iterable[Drawing]:

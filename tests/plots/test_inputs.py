@@ -150,8 +150,11 @@ def test_rows_stop_growing_with_their_notebook():
 
 
 PIECES = st.sampled_from(
-    [*"()[]{},.:=*'\"#%!?\\\n\t \0é", "    ", "'''", "plt.plot(", "df.plot(", "sns.boxplot(", "df"]
-    + ["x", "y=", "kind=", "data=", "'age'", ".age", "for x in df:", "print ", "%%time\n", "None"]
+    [
+        *"()[]{},.:=*'\"#%!?\\\n\t \0é",
+        *("    ", "'''", "plt.plot(", "df.plot(", "sns.boxplot(", "df", "x", "y=", "kind=", "None"),
+        *("data=", "'age'", ".age", "for x in df:", "print ", "%%time\n"),
+    ]
 )
 
 

@@ -1,0 +1,27 @@
+"""Time and memory of one whole `codecorpora` command, start-up included."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    processor: float
+    wall: float
+    megabytes: int
+
+
+def measure_command(*arguments: str | Path) -> Usage:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "codecorpora", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("The command failed.")
+    # Linux counts the peak in kilobytes, macOS in bytes.
+    megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    return Usage(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes)
