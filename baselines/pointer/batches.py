@@ -30,6 +30,8 @@ class Inputs:
     """[row, name, token]"""
     last_plot: Tensor | None = None
     """[row, token]"""
+    hints: Tensor | None = None
+    """[row, piece, hint]"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class Steps:
     """[row, step, piece]"""
     relations: Tensor | None = None
     """[row, step, name, relation]"""
+    echoed: Tensor | None = None
+    """[row, step, plot above]: a piece, from 1."""
 
 
 def collate[T: (Inputs, Steps)](kind: type[T], rows: Sequence[Arrays], device: torch.device) -> T:
@@ -50,11 +54,12 @@ def collate[T: (Inputs, Steps)](kind: type[T], rows: Sequence[Arrays], device: t
 
 
 def padded(rows: Sequence[Arrays], name: str, device: torch.device) -> Tensor:
+    """Bytes are packed bits, and are unpacked."""
     arrays = [row[name] for row in rows]
     shape = np.max([array.shape for array in arrays], axis=0)
     batch = np.zeros((len(arrays), *shape), arrays[0].dtype)
     for target, array in zip(batch, arrays, strict=True):
         target[tuple(map(slice, array.shape))] = array
-    if name == "relations":
+    if batch.dtype == np.uint8:
         batch = np.unpackbits(batch).reshape(*batch.shape[:-1], -1)
     return torch.from_numpy(batch).to(device)

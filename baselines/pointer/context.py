@@ -54,6 +54,11 @@ class Context:
             statements = [item for item in statements if item.section > Section.DISTANT]
         return cls(description, comments, statements)
 
+    @property
+    def last_line(self) -> list[str]:
+        """Of the description. In a long one, it is what leads to the plot."""
+        return " ".join(self.description).rpartition("\n")[2].split()
+
     def names(self) -> list[Name]:
         """Each name once, the most recently used first."""
         tokens = [*statement.tokens for statement in self.statements]

@@ -22,7 +22,7 @@ class Design:
     distant_context: bool = True
     code: bool = True
     features: bool = True
-    """Sub-words, and what `features.py` knows of each name. The paper has neither."""
+    """Sub-words, `features.py` and `hints.py`, none of which the paper has."""
     beams: int = 5
 
 
@@ -36,12 +36,14 @@ SIZES = frozendict(
             hidden=32,
             layers=1,
             dropout=0.2,
-            max_words=64,
-            max_code_tokens=192,
+            max_words=48,
+            max_code_tokens=96,
             max_names=96,
             max_steps=40,
         ),
-        Schedule(epochs=10, batch_size=32, learning_rate=5e-3, max_gradient_norm=5),
+        Schedule(
+            epochs=6, batch_size=32, learning_rate=1e-2, weight_decay=0.1, max_gradient_norm=5
+        ),
     ),
     paper=(
         Design(

@@ -12,7 +12,16 @@ import numpy as np
 
 from codecorpora.baselines.pointer.examples import Arrays, Coder, Example
 from codecorpora.baselines.pointer.features import RELATIONS
-from codecorpora.baselines.pointer.sketches import END, Grammar, Line, Name, program_pieces, spell
+from codecorpora.baselines.pointer.hints import ECHOES
+from codecorpora.baselines.pointer.sketches import (
+    END,
+    Grammar,
+    Line,
+    Name,
+    program_pieces,
+    sketch_token,
+    spell,
+)
 from codecorpora.corpus import Row
 
 # To the last name, the one before it and the one above in the last line; then a byte for reuse.
@@ -66,6 +75,23 @@ class Draft:
         place = len(self.line)
         return last, before_last, self.above[place] if place < len(self.above) else -1
 
+    def echoed(self) -> list[int]:
+        """From 1, the piece that comes next in each plot above whose sketch this has so far."""
+        numbers = self.grammar.numbers
+        sketch = tuple(numbers[sketch_token(self._piece(action))] for action in self.actions)
+        found = [
+            echo.sketch[len(sketch)] + 1 if echo.sketch[:-1][: len(sketch)] == sketch else 0
+            for echo in self.example.echoes
+        ]
+        return found + [0] * (ECHOES - len(found))
+
+    def reusable(self) -> list[Sequence[int]]:
+        """Eight groups of names at most, which have been drawn in this program or above it."""
+        groups: list[Sequence[int]] = [self.names, self.line, self.above]
+        for echo in self.example.echoes:
+            groups += echo.names, echo.names[len(self.names) :][:1]
+        return groups
+
     def _piece(self, action: int) -> str | Name:
         pieces = self.grammar.pieces
         return pieces[action] if action < len(pieces) else self.example.names[action - len(pieces)]
@@ -80,11 +106,14 @@ def step_arrays(drafts: Sequence[Draft]) -> Arrays:
     last = np.array([draft.last() for draft in drafts])
     arrays: Arrays = {"last_piece": last[:, 0], "last_name": last[:, 1], "valid": valid}
     if example.relations is not None:
-        reuse = np.zeros((len(drafts), len(example.names), 1), np.uint8)
-        for step, draft in enumerate(drafts):
-            for bit, names in enumerate((draft.names, draft.line, draft.above)):
+        # One more place than there are names, for -1.
+        bits = [[0] * (len(example.names) + 1) for _ in drafts]
+        for own, draft in zip(bits, drafts, strict=True):
+            for bit, names in enumerate(draft.reusable()):
                 for name in names:
-                    reuse[step, name, 0] |= 1 << bit
+                    own[name] |= 1 << bit
+        reuse = np.array(bits, np.uint8)[:, :-1, None]
+        arrays["echoed"] = np.array([draft.echoed() for draft in drafts])
         anchors = np.array([draft.anchors() for draft in drafts])
         arrays["relations"] = np.concatenate([*example.relations[anchors.T], reuse], axis=-1)
     return arrays
@@ -100,8 +129,7 @@ def lesson(coder: Coder, row: Row) -> Arrays | None:
     actions = {piece: action for action, piece in enumerate([*grammar.pieces, *example.names])}
     drafts = [Draft(grammar, example)]
     for piece in [*pieces, END][: coder.design.max_steps]:
-        token = piece.mark if isinstance(piece, Name) else piece
-        if piece not in actions or actions[token] not in drafts[-1].valid():
+        if piece not in actions or actions[sketch_token(piece)] not in drafts[-1].valid():
             return None
         drafts.append(drafts[-1].then(actions[piece]))
     # From 1, since padding is 0.

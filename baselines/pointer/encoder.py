@@ -53,7 +53,8 @@ class BidirectionalLstm(nn.Module):
         last = mask.sum(dim=1, keepdim=True) - 1
         reverse = (last - torch.arange(mask.shape[1], device=mask.device)) % mask.shape[1]
         for ahead, back in zip(self.ahead, self.back, strict=True):
-            vectors = self.dropout(vectors)
+            # One mask for all of a row's tokens, which is far cheaper to draw.
+            vectors = vectors * self.dropout(torch.ones_like(vectors[:, :1]))
             forward, backward = ahead(vectors)[0], back(pick(vectors, reverse))[0]
             vectors = torch.cat([forward, pick(backward, reverse)], dim=-1)
         return vectors, torch.cat([pick(forward, last), pick(backward, last)], dim=-1)[:, 0]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from codecorpora.baselines.pointer.context import Context, Section, Token, subwords, word_of
 from codecorpora.baselines.pointer.design import Design
 from codecorpora.baselines.pointer.features import describe
+from codecorpora.baselines.pointer.hints import echoes, mentions
 from codecorpora.baselines.pointer.sketches import (
     MARKS,
     PLACEHOLDERS,
@@ -19,6 +20,7 @@ from codecorpora.baselines.pointer.sketches import (
     Line,
     Name,
     sketch_lines,
+    sketch_token,
 )
 from codecorpora.corpus import Row
 
@@ -26,9 +28,17 @@ type Arrays = dict[str, NDArray[np.generic]]
 
 PADDING, UNKNOWN, END_OF_TEXT = "<padding>", "<unknown>", "<end>"
 MAX_VOCABULARY = 20_000
-# A word of one repository stays unknown, so that training meets unknown names as testing does.
-MIN_REPOSITORIES = 2
+# A word of few repositories stays unknown, so that training meets unknown names as testing does.
+MIN_REPOSITORIES = 8
 CUE_TOKENS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Echo:
+    """A plot just above the row. -1 is a piece or a name that the model does not have."""
+
+    sketch: tuple[int, ...]
+    names: list[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +49,7 @@ class Example:
     """What the encoders read. `Inputs` says what each is."""
     relations: NDArray[np.uint8] | None
     """`Features.relations` in packed bits, with a last line of zeros for "no earlier name"."""
+    echoes: list[Echo]
 
 
 @dataclass(frozen=True)
@@ -61,7 +72,7 @@ class Coder:
         for own in tokens.values():
             parts = map(subwords, own) if design.features else ()
             counts.update({*map(word_of, own)}.union(*parts))
-        least = min(MIN_REPOSITORIES, len(tokens))
+        least = min(MIN_REPOSITORIES, len(tokens) // 4)
         common = sorted((-count, word) for word, count in counts.items() if count >= least)
         words = [PADDING, UNKNOWN, END_OF_TEXT, *MARKS, *(w for _, w in common[:MAX_VOCABULARY])]
         lines = {*sketch_lines(row["sketch"]) for row in rows}
@@ -92,14 +103,22 @@ class Coder:
             "marks": np.array([MARKS.index(name.mark) + 1 for name in names]),
             "latest": np.array([latest[name] for name in names]),
         }
-        relations = None
+        relations, above = None, []
         if design.features:
             found = describe(context, names)
             arrays["features"] = found.names
             arrays["definitions"] = np.array([self._cue(tokens) for tokens in found.definitions])
             arrays["last_plot"] = np.array(self._cue(found.last_plot))
             relations = np.pad(np.packbits(found.relations, axis=-1), ((0, 1), (0, 0), (0, 0)))
-        return Example(names, frozenset(name.mark for name in names), arrays, relations)
+            arrays["hints"] = mentions(context, found.last_plot, self.grammar.pieces)
+            above = [self._echo(pieces, numbers) for pieces in echoes(row)] if design.code else []
+        return Example(names, frozenset(name.mark for name in names), arrays, relations, above)
+
+    def _echo(self, pieces: Sequence[str | Name], names: dict[Name, int]) -> Echo:
+        return Echo(
+            tuple(self.grammar.numbers.get(sketch_token(piece), -1) for piece in pieces),
+            [names.get(piece, -1) for piece in pieces if isinstance(piece, Name)],
+        )
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -75,8 +75,7 @@ def describe(context: Context, names: Sequence[Name]) -> Features:
         for section, tokens in statements
         if section is Section.PREFIX and not _LABELS.isdisjoint(tokens)
     ]
-    last_line = " ".join(context.description).rpartition("\n")[2].split()
-    texts = context.description, last_line, context.comments, labels
+    texts = context.description, context.last_line, context.comments, labels
     mentions = [_mentions(names, text) for text in texts]
     places = _places(names, context.comments + context.description)
     frames = [set(tokens) for section, tokens in statements if section is Section.SCHEMA]

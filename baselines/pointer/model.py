@@ -9,6 +9,7 @@ from codecorpora.baselines.pointer.batches import Inputs, Steps
 from codecorpora.baselines.pointer.drafts import STEP_RELATIONS
 from codecorpora.baselines.pointer.encoder import Encoder, Memory, embedding, pick, with_none
 from codecorpora.baselines.pointer.examples import Coder
+from codecorpora.baselines.pointer.hints import ECHOES, HINTS
 from codecorpora.baselines.pointer.sketches import MARKS
 
 type State = tuple[Tensor, Tensor]
@@ -41,6 +42,7 @@ class PlotCoder(nn.Module):
         if design.features:
             self.name_query = nn.Linear(width, self.pointers * width)
             self.relation_query = nn.Linear(width, self.pointers * STEP_RELATIONS)
+            self.hint_query = nn.Linear(width, HINTS + ECHOES)
 
     def forward(self, inputs: Inputs, steps: Steps) -> Tensor:
         """[row, step, action]: log-probabilities, given the true program up to each step."""
@@ -69,7 +71,7 @@ class PlotCoder(nn.Module):
         of_words = _attend(self.word_query(outputs), memory.words, memory.word_mask)
         query = self.code_query(torch.cat([outputs, of_words], dim=-1))
         state = self.dropout(outputs + of_words + _attend(query, memory.code, memory.code_mask))
-        pieces = self.sketch(state).float()
+        pieces = self._piece_scores(state, inputs, steps)
         # [row, 1, pointer, name]: the names among which each pointer chooses.
         marks = torch.arange(1, len(MARKS) + 1, device=state.device)[:, None]
         choices = inputs.marks[:, None, None] == marks
@@ -84,6 +86,14 @@ class PlotCoder(nn.Module):
         names = pieces[..., : len(MARKS), None] + names.log_softmax(dim=-1)
         names = names.masked_fill(~choices, NEVER).amax(dim=2)
         return torch.cat([pieces.masked_fill(is_mark, NEVER), names], dim=-1)
+
+    def _piece_scores(self, state: Tensor, inputs: Inputs, steps: Steps) -> Tensor:
+        scores: Tensor = self.sketch(state).float()
+        if inputs.hints is None or steps.echoed is None:
+            return scores
+        of_hints, of_echoes = self.hint_query(state).float().tensor_split([HINTS], dim=-1)
+        scores = nn.functional.pad(scores + of_hints @ inputs.hints.float().mT, (1, 0))
+        return scores.scatter_add(2, steps.echoed, of_echoes)[..., 1:]
 
     def _name_scores(self, state: Tensor, inputs: Inputs, memory: Memory, steps: Steps) -> Tensor:
         """[row, step, pointer, name]. A name's tokens pool their weight."""

@@ -24,6 +24,10 @@ class Name(NamedTuple):
 PLACEHOLDERS = tuple(Name(mark, mark) for mark in MARKS)
 
 
+def sketch_token(piece: str | Name) -> str:
+    return piece.mark if isinstance(piece, Name) else piece
+
+
 def sketch_lines(sketch: str) -> list[Line]:
     return [tuple(filter(None, _MARK.split(f"{line}\n"))) for line in sketch.split("\n")]
 
