@@ -4,22 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from codecorpora.metrics.bleu import bleu, bleu_counts, official_tokens
+from codecorpora.metrics.bleu import bleu, official_tokens, pairwise_counts
 
-# Both were chosen on validation.
-SHARPNESS = 5.0
-LENGTH_REWARD = 0.5
+# How much more a likely beam's opinion counts. Lower values choose longer snippets.
+SHARPNESS = 20.0
 
 
 def choose(snippets: Sequence[str], scores: Sequence[float], usable: Sequence[bool]) -> str:
     """`scores` are mean log-probabilities. Only if no snippet is usable is another chosen."""
-    tokens = list(map(official_tokens, snippets))
-    weights = np.exp(SHARPNESS * (np.array(scores) - max(scores)))
-
-    def gain(place: int) -> float:
-        agreement = bleu(bleu_counts([tokens[place]] * len(tokens), tokens), smooth=True)
-        # Beams run short, and corpus BLEU punishes that.
-        return float(agreement @ weights * len(tokens[place]) ** LENGTH_REWARD)
-
-    places = range(len(snippets))
-    return snippets[max([place for place in places if usable[place]] or places, key=gain)]
+    agreement = bleu(pairwise_counts(list(map(official_tokens, snippets))), smooth=True)
+    gains = agreement @ np.exp(SHARPNESS * (np.array(scores) - max(scores)))
+    return snippets[max(range(len(snippets)), key=lambda place: (usable[place], gains[place]))]

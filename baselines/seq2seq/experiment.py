@@ -15,7 +15,7 @@ from codecorpora.baselines.seq2seq.recipes import Recipe
 from codecorpora.baselines.training.data import digest, load_splits, require_splits
 from codecorpora.baselines.training.runs import Run, open_run
 from codecorpora.corpus import Row
-lazy from codecorpora.baselines.seq2seq.model import encode, load_pretrained
+lazy from codecorpora.baselines.seq2seq.model import encode, load_pretrained, save_trained
 lazy from codecorpora.baselines.seq2seq.objective import make_task
 lazy from codecorpora.baselines.seq2seq.predict import predict
 lazy from codecorpora.baselines.training.hardware import Hardware
@@ -71,10 +71,7 @@ def _carry_out(
     recipe, inputs, seed = experiment.recipe, experiment.inputs, experiment.seed
     model, tokenizer = load_pretrained(experiment.model, recipe)
     log = None
-    if not experiment.trains:
-        recipe = dataclasses.replace(recipe, slots=getattr(model.config, "intent_slots", False))
-    else:
-        model.config.intent_slots = recipe.slots
+    if experiment.trains:
         examples, validation = (
             encode(tokenizer, splits.get(name, []), inputs, recipe)
             for name in ("train", "validation")
@@ -88,8 +85,7 @@ def _carry_out(
             checkpoint=run.checkpoint,
             checkpoint_seconds=checkpoint_seconds,
         )
-        model.save_pretrained(run.model)
-        tokenizer.save_pretrained(run.model)
+        save_trained(model, tokenizer, recipe, examples, run.model)
 
     rows = splits[experiment.split]
     predictions = predict(model, tokenizer, rows, inputs=inputs, recipe=recipe, hardware=hardware)

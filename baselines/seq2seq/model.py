@@ -1,13 +1,15 @@
 """Load a pretrained model, and turn the corpus's rows into its tokens."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 
-from codecorpora.baselines.seq2seq.batches import Example
+from codecorpora.baselines.seq2seq.batches import Batch, Example
 from codecorpora.baselines.seq2seq.recipes import Recipe
+from codecorpora.baselines.seq2seq.shortlist import target_tokens
 from codecorpora.baselines.seq2seq.slots import Slots
 from codecorpora.corpus import Row
 from codecorpora.errors import InputError
@@ -36,6 +38,14 @@ def load_pretrained(name: str, recipe: Recipe) -> tuple[Any, Any]:
             part.get_input_embeddings().requires_grad_(False)
         model.get_output_embeddings().requires_grad_(False)
     return model, tokenizer
+
+
+def save_trained(model: Any, tokenizer: Any, recipe: Recipe, learnt: Batch, folder: Path) -> None:
+    """The config records how the model learnt, which prediction must follow."""
+    model.config.intent_slots = recipe.slots
+    model.config.snippet_tokens = target_tokens(learnt).tolist() if recipe.shortlist else None
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
 
 
 def slots_of(row: Row, recipe: Recipe) -> Slots:

@@ -36,7 +36,7 @@ RECIPES = frozendict(
         generation=frozendict(
             num_beams=8, early_stopping=False, length_penalty=1.0, no_repeat_ngram_size=0
         ),
-        consensus_beams=16,
+        consensus_beams=12,
     ),
     paper=Recipe(
         schedule=Schedule(epochs=10, batch_size=16, learning_rate=5e-5),

@@ -1,9 +1,10 @@
 """Narrow the output layer to the tokens that code uses.
 
-CoNaLa's snippets use about 3,000 of BART's 50,265 tokens, and on short rows the full layer is
+CoNaLa's snippets use under 2,000 of BART's 50,265 tokens, and on short rows the full layer is
 more than a quarter of all the arithmetic.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +17,13 @@ from codecorpora.baselines.seq2seq.batches import Batch
 
 def target_tokens(examples: Batch) -> Tensor:
     return torch.tensor(sorted({*example.target for example in examples}))
+
+
+def copyable_tokens(tokenizer: Any, source: list[int]) -> set[int]:
+    """The input's tokens, and its words as code may spell them: `Flatten` as in `.flatten`."""
+    words = set(re.findall(r"\w+", tokenizer.decode(source)))
+    spellings = [*(word, f" {word}", word.lower()) for word in words]
+    return {*source, *[*ids for ids in tokenizer(["", *spellings]).input_ids]}
 
 
 @contextmanager

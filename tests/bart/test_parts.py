@@ -108,6 +108,15 @@ def test_search_scores_are_the_models_own_in_any_batch(loaded, memorised):
                 assert hypothesis.score == pytest.approx(-loss.item(), abs=1e-4)
 
 
+def test_each_row_keeps_to_its_own_shortlist(loaded):
+    model, examples = loaded
+    allowed = [{0, 2, *range(first, first + 9)} for first in (30, 60)]
+    with torch.no_grad():
+        found = search(model, encoder_inputs(examples[:2], 1, CPU), 3, 5, allowed)
+    for own, row in zip(allowed, found, strict=True):
+        assert {0, 2} < {*hypothesis.tokens for hypothesis in row} <= own
+
+
 def test_consensus_takes_the_usable_beam_that_most_agree_with():
     beams = ["zip(q, r, s)", "f(a, b, d)", "f(a, b, c)", "f(e, b, c)"]
     assert choose(beams, [-0.19, -0.2, -0.2, -0.2], [True] * 4) == "f(a, b, c)"

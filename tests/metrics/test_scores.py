@@ -6,7 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codecorpora.baselines.scoring.conala import Reference, compare, score
-from codecorpora.metrics.bleu import bleu, bleu_counts, official_tokens, paper_tokens
+from codecorpora.metrics.bleu import (
+    bleu,
+    bleu_counts,
+    official_tokens,
+    pairwise_counts,
+    paper_tokens,
+)
 from codecorpora.metrics.bootstrap import Measure, intervals, paired_test
 from codecorpora.metrics.cheating import cheating
 from codecorpora.metrics.rouge import rouge_2, rouge_l
@@ -35,6 +41,12 @@ def test_bleu_by_hand():
 @pytest.mark.parametrize("prediction", ["", "f(", "g(x)"])
 def test_bleu_is_not_smoothed(prediction):
     assert score([[prediction]], [Reference("f(x)")])["bleu"] == 0
+
+
+@given(st.lists(st.text("ab", max_size=8), min_size=1, max_size=4))
+def test_pairwise_counts_are_those_of_each_pair(snippets):
+    expected = [bleu_counts([snippet] * len(snippets), snippets) for snippet in snippets]
+    np.testing.assert_array_equal(pairwise_counts(snippets), expected)
 
 
 def test_rouge_2_by_hand():

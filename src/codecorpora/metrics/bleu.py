@@ -59,6 +59,23 @@ def bleu_counts(predictions: Sequence[Tokens], references: Sequence[Tokens]) -> 
     )
 
 
+def pairwise_counts(snippets: Sequence[Tokens]) -> Floats:
+    """`bleu_counts` of each snippet (first axis) against each (second), by matrix products."""
+    counts = np.zeros((len(snippets), len(snippets), 2 * ORDER + 1))
+    for order in range(1, ORDER + 1):
+        # Each repeat of an n-gram is an item of its own, so shared items are clipped matches.
+        owned = [
+            {(gram, nth) for gram, times in ngrams(tokens, order).items() for nth in range(times)}
+            for tokens in snippets
+        ]
+        items = {*own for own in owned}
+        has = np.array([[item in own for item in items] for own in owned], np.float64)
+        counts[..., MATCHED][..., order - 1] = has @ has.T
+        counts[..., POSSIBLE][..., order - 1] = has.sum(axis=1, keepdims=True)
+    counts[..., REFERENCE_LENGTH] = list(map(len, snippets))
+    return counts
+
+
 def precisions(counts: Floats, *, smooth: bool = False) -> Floats:
     """By order, from 0 to 100. Smoothing adds one to both counts."""
     added = int(smooth)
