@@ -83,7 +83,7 @@ def build(conala: ConalaOptions, options: BuildOptions) -> BuildResult:
         else:
             questions = _split_bodies(session, catalogue, sources)
 
-        lost = {Drop.DELETED_QUESTION: catalogue.deleted, Drop.KILLED_WORKER: catalogue.crashed}
+        lost = {Drop.DELETED_QUESTION: catalogue.deleted, Drop.CRASHED_WORKER: catalogue.crashed}
         if conala.missing == "drop":
             lost[Drop.NOT_FETCHED] = catalogue.not_fetched
         selection = select(pairs, conala, options, excluded, lost)

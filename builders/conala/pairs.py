@@ -21,7 +21,7 @@ from codecorpora.schemas import CONALA_SCHEMA
 
 type Numbers = NDArray[np.int64]
 
-BATCH_PAIRS = 8192
+BATCH_PAIRS = 32_768
 _COLUMNS = ("question_id", "intent", "original_intent", "snippet", "prob", "answer_id")
 _SCHEMA = pa.schema([*map(CONALA_SCHEMA.field, _COLUMNS), pa.field("fingerprint", pa.int64())])
 

@@ -1,6 +1,7 @@
 """Join chosen pairs to their questions, one batch at a time."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -13,13 +14,28 @@ from codecorpora.schemas import CONALA_SCHEMA
 
 BATCH_ROWS = 8192
 BATCH_BYTES = 16 << 20
+CHUNK_BYTES = 192 << 20
+
+
+def _in_few_chunks(tables: Iterable[pa.Table]) -> pa.Table:
+    """Rows are quicker to take from one chunk, but making a chunk needs its size twice over."""
+    chunks, waiting, size = [], [], 0
+    for table in tables:
+        if size >= CHUNK_BYTES:
+            chunks.append(pa.concat_tables(waiting).combine_chunks())
+            waiting, size = [], 0
+        waiting.append(table)
+        size += table.nbytes
+    return pa.concat_tables([*chunks, pa.concat_tables(waiting).combine_chunks()])
 
 
 def _take(table: pa.Table, places: Numbers) -> pa.Table:
     """`Table.take`, which would first copy the whole table into one chunk on every call."""
+    if len(batches := table.to_batches()) == 1:
+        return table.take(places)
     order = np.argsort(places, kind="stable")
     ascending, start, pieces = places[order], 0, []
-    for batch in table.to_batches():
+    for batch in batches:
         low, high = np.searchsorted(ascending, [start, start + len(batch)])
         if high > low:
             pieces.append(batch.take(ascending[low:high] - start))
@@ -36,7 +52,7 @@ class Rows:
         self._linked = linked
         schema = question_columns([])["questions"].schema
         # Pairs without a question join this row of nulls, which comes first.
-        self._questions = pa.concat_tables([pa.Table.from_pylist([{}], schema), *shards])
+        self._questions = _in_few_chunks(chain([pa.Table.from_pylist([{}], schema)], shards))
         known = self._questions["question_id"].combine_chunks()
         found = pc.index_in(pairs.table["question_id"], known).fill_null(0).to_numpy()
         is_deleted = np.isin(pairs.question_ids, np.fromiter(deleted, np.int64))

@@ -20,7 +20,7 @@ class Drop(StrEnum):
     EXCLUDED = auto()
     DELETED_QUESTION = auto()
     NOT_FETCHED = auto()
-    KILLED_WORKER = auto()
+    CRASHED_WORKER = auto()
     TEST_QUESTION = auto()
     REPEAT = auto()
     VALIDATION_QUESTION = auto()

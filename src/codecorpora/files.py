@@ -78,12 +78,11 @@ class _Digesting(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._file.read(len(buffer))
-        buffer[: len(data)] = data
-        self.digest.update(data)
-        self.size += len(data)
-        self._advance(len(data))
-        return len(data)
+        size: int = self._file.readinto(buffer)  # type: ignore[attr-defined]
+        self.digest.update(buffer[:size])
+        self.size += size
+        self._advance(size)
+        return size
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Made-up pairs and questions, and builds of them."""
 
 import json
+import os
 
+from codecorpora.builders.conala.bodies import question_columns
 from codecorpora.builders.conala.build import ConalaOptions, build
 from codecorpora.builders.options import BuildOptions
 from codecorpora.corpus import Corpus
@@ -27,6 +29,12 @@ def write_lines(path, records):
 def posts_xml(ids, body="post"):
     rows = (f'<row Id="{n}" PostTypeId="1" Body="{body} {n}" />\n' for n in ids)
     return f"<posts>\n{''.join(rows)}</posts>"
+
+
+def dies_on_question_2(questions):
+    if any(question.question_id == 2 for question in questions):
+        os._exit(1)
+    return question_columns(questions)
 
 
 def build_corpus(folder, *, train=(), test=(), mined=None, questions=None, **settings):

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 from conala.made_up import (
@@ -6,13 +7,15 @@ from conala.made_up import (
     column,
     contents,
     deletion,
+    dies_on_question_2,
     pair,
     posts_xml,
     question,
     write_lines,
 )
 
-from codecorpora.builders.conala import bodies
+from codecorpora.builders.conala import bodies, rows
+from codecorpora.builders.conala import build as builder
 from codecorpora.builders.conala.build import Dump
 from codecorpora.builders.options import BuildOptions
 from codecorpora.builders.sample.conala import build_conala_sample
@@ -226,6 +229,7 @@ def test_a_takedown_that_cannot_be_read_is_refused(tmp_path):
 
 def test_workers_and_reused_shards_give_the_same_bytes(tmp_path, monkeypatch):
     monkeypatch.setattr(bodies, "SHARD_QUESTIONS", 50)
+    monkeypatch.setattr(rows, "CHUNK_BYTES", 1)
     alone = build_corpus(tmp_path / "alone", **OVERLAPPING)
     assert all(row["body"] == f"post {row['question_id']}" for row in alone.rows("mined", "train"))
     with pytest.raises(InputError, match="not fetched"):
@@ -233,6 +237,13 @@ def test_workers_and_reused_shards_give_the_same_bytes(tmp_path, monkeypatch):
     assert len(list((tmp_path / "pool/out.work/shards").iterdir())) == 4
     pooled = build_corpus(tmp_path / "pool", **OVERLAPPING, workers=2)
     assert contents(pooled.folder) == contents(alone.folder)
+
+
+def test_a_post_that_kills_workers_costs_only_its_pairs(tmp_path, monkeypatch):
+    monkeypatch.setattr(builder, "BODIES", replace(bodies.BODIES, transform=dies_on_question_2))
+    corpus = build_corpus(tmp_path, train=[pair(1), pair(2)], workers=2)
+    assert column(corpus, "body", "curated") == ["post 1"]
+    assert corpus.manifest.ledger["train_pairs"].dropped == {"crashed_worker": 1}
 
 
 @pytest.mark.parametrize("protocol", ["clean", "paper"])
