@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from codecorpora.builders.options import add_build_options, options_from, print_result
-from codecorpora.command import positive, run_command
+from codecorpora.command import run_command
 lazy from codecorpora.builders.plots.build import PlotOptions, build
 
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", type=Path, nargs="+", metavar="PATH")
     parser.add_argument(
         "--local-cells",
-        type=positive,
+        type=int,
         default=2,
         metavar="N",
         help="code cells in the local context (default: 2)",

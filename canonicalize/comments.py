@@ -15,6 +15,8 @@ _STARTS_LIKE_CODE = re.compile(
       | [)\]},] | (?:""|[\d(\[{]).*[,)\]}];?$""",
     re.VERBOSE,
 )
+# As in "or: ax.plot(x, y)".
+_LABEL = re.compile(r"^[\w ]{1,24}: +(?=\w+\.[\w.]+\()")
 _STRING = re.compile(r"""(?<!\w)[a-z]?(?:'[^']*'|"[^"]*")""")
 _WORD = r"(?!(?:for|in|if|else|and|or|not|is|as|import|from|with|lambda)\b)[^\W\d]\w*"
 _RUNNING_TEXT = re.compile(rf"(?<![\w.]){_WORD},? {_WORD} {_WORD}|[)\]] {_WORD} {_WORD}")
@@ -27,6 +29,7 @@ _PLACEHOLDER = re.compile(
 
 def _is_code(comment: str) -> bool:
     bare = _STRING.sub('""', comment).partition("#")[0].strip()
+    bare = _LABEL.sub("", bare)
     return bool(_STARTS_LIKE_CODE.match(bare)) and not _RUNNING_TEXT.search(bare)
 
 

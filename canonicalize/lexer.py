@@ -22,7 +22,8 @@ _PROSE = re.compile(
 _LINE_PART = re.compile(rf"{_STRING} | \#.* | \\\n | (?P<mark>[(\[{{)\]}}\n])", re.VERBOSE)
 _TOKEN = re.compile(
     rf"""[^\w'"\#.()\[\]{{}}]*+
-      (?: (?P<dot>\.\s*)? (?P<name>[^\W\d]\w*+) (?!['"]) (?=\s*(?P<next>\(|=(?!=))|)
+      (?: (?:from\s+[\w.]+\s+)? import\b (?:\s*\([^)]*\)|(?:\\\n|[^\n;])*)
+        | (?P<dot>\.\s*)? (?P<name>[^\W\d]\w*+) (?!['"]) (?=\s*(?P<next>\(|=(?!=))|)
         | (?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<string>{_STRING}) | \#.* | \w[\w.]* | . )""",
     re.VERBOSE,
 )
@@ -40,7 +41,7 @@ class Mention(NamedTuple):
 
 
 def mentions(source: str) -> list[Mention]:
-    """Without what is called, and without the names of keyword arguments."""
+    """Without imports, without what is called, and without the names of keyword arguments."""
     found = []
     depth, name, name_end = 0, "", -2
     for token in _TOKEN.finditer(source):

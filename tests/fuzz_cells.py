@@ -21,7 +21,8 @@ from codecorpora.canonicalize.recognise import mentions_plots
 
 TOKEN = re.compile(r"'[^'\n]*'|\w+|\s+|.", re.DOTALL)
 ATOMS = """None True 0 1 -1 [] () {} '' 'o' 'age' df df.age df[['age','team']] x totals grid column
-    [x,y] ['age'] [[]] (x,) f'{x}' b'a' *x **df lambda:x (y:=x) df.index df.loc[:] plt ... é""".split()
+    [x,y] ['age'] [[]] (x,) f'{x}' b'a' *x **df lambda:x (y:=x) df.index
+    df.loc[:] plt ... é""".split()
 
 
 def mutated(rng, cells):

@@ -22,6 +22,7 @@ from codecorpora.builders.plots.sources import Sources, find_sources, name_of
 from codecorpora.builders.plots.splits import SHARES
 from codecorpora.builders.plots.transform import transform
 from codecorpora.builders.session import Build, start_build
+from codecorpora.errors import InputError
 from codecorpora.files import read_list
 from codecorpora.manifest import Source
 from codecorpora.runner import FinishedShard, Job
@@ -32,6 +33,12 @@ class PlotOptions:
     paths: Sequence[Path]
     local_cells: int = 2
     licenses: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.local_cells < 0:
+            raise InputError("--local-cells takes a whole number, 0 or more.")
+        if self.licenses is not None and not self.licenses:
+            raise InputError("--licenses needs at least one identifier, such as MIT.")
 
 
 def build(plots: PlotOptions, options: BuildOptions) -> BuildResult:
@@ -105,7 +112,7 @@ def _admit(
     remotes = {
         repository.name: repository.remote_name for repository in sources.repositories.values()
     }
-    allowed = {name.lower() for name in licenses or ()}
+    allowed = {name.strip().lower() for name in licenses or ()}
     admitted, matched = [], set[str]()
     by_repository: defaultdict[str, list[Notebook]] = defaultdict(list)
     for notebook in read_summaries(shards):

@@ -43,6 +43,7 @@ def test_marks_are_in_code_points_and_on_names_alone():
     code = (
         "é = '😀'; df.age.sum(axis=é)  # df\nprint(f\"{df[\"a\"]}\", np.pi, df['größe'], 'other')"
     )
+    code = f"import numpy as n\nfrom a.b import (c,\n d); {code}"
     example = outcomes(IMPORTS, code, "plt.plot(x)")[-1]
     assert marks(example.inputs["local_context"][-1]) == [
         ("é", "VAR"),
@@ -85,6 +86,7 @@ def test_comments_without_code():
         "import numpy as np",
         "fig, ax = plt.subplots()",
         "YOUR CODE HERE",
+        "or: ax.plot(x, y)",
         "-----",
         "'a', 1],",
     ]
