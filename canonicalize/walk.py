@@ -14,7 +14,7 @@ from codecorpora.canonicalize.facts.usage import learn
 from codecorpora.canonicalize.facts.values import Kind, Value
 from codecorpora.canonicalize.marks import Marker
 from codecorpora.canonicalize.outcomes import Drop, Plot, Undrawable
-from codecorpora.canonicalize.recognise import drawings_of, may_plot
+from codecorpora.canonicalize.recognise import drawings_of, may_plot, mentions_plots
 
 MAX_STATEMENT_DEPTH = 150
 MAX_SERIES = 50
@@ -135,10 +135,11 @@ class CellWalk:
     def _draw(self, statement: ast.stmt, calls: list[ast.Call], nodes: Nodes, place: Place) -> None:
         calls.sort(key=lambda call: (call.end_lineno, call.end_col_offset))
         try:
-            drawings = [*drawings_of(call, self.code, self.scope) for call in calls]
+            drawn = [found for call in calls if (found := drawings_of(call, self.code, self.scope))]
         except Undrawable as undrawable:
             self._drop = undrawable.reason
             return
+        drawings = [*found for found in drawn]
         if not drawings:
             return
         if not self._first:
@@ -146,7 +147,8 @@ class CellWalk:
             if self.before_first_plot:
                 self.before_first_plot(self, statement)
         self._drawings += drawings
-        names = {*spelling.names for drawing in drawings for _, spelling in drawing.arguments}
+        data = [part for drawing in drawings for _, part in drawing.arguments]
+        names = {*part.names for part in data}
         libraries = {drawing.form.function.partition(".")[0] for drawing in drawings}
         if names & self._changed or names & set(nodes.local_names):
             self._drop = Drop.DATA_CHANGED
@@ -154,6 +156,9 @@ class CellWalk:
             self._drop = Drop.CONDITIONAL_PLOT
         elif any(self.scope[name].name != _LIBRARIES[name] for name in libraries):
             self._drop = Drop.LIBRARY_SHADOWED
+        elif len(drawn) > 1 and any(mentions_plots(part.text) for part in data):
+            # `plt.plot(plt.hist(x)[0])`: the program would draw the histogram twice.
+            self._drop = Drop.UNCLEAR_DATA
         elif len(self._drawings) > MAX_SERIES:
             self._drop = Drop.TOO_LARGE
         for name in names:

@@ -49,6 +49,7 @@ def test_spelling_gives_the_program_and_the_program_gives_itself(cell, plot_type
         ("kind = 'bar'\nif z: kind = 'pie'\ntotals.plot(kind=kind)", Drop.UNKNOWN_OPTION),
         ("plt.plot(x, y, **look)", Drop.UNKNOWN_OPTION),
         ("pd.crosstab(df.team, df.age).plot.bar()", Drop.UNKNOWN_COLUMNS),
+        ("plt.plot(plt.hist(x)[0])", Drop.UNCLEAR_DATA),
         ("plt.scatter(*grid)", Drop.UNCLEAR_DATA),
         ("plt.scatter(___, ...)", Drop.UNCLEAR_DATA),
         ("plt.scatter('age', 'income')", Drop.UNCLEAR_DATA),
