@@ -201,6 +201,12 @@ def _splits_apart(corpus: Corpus) -> Iterator[str]:
 def _loading(corpus: Corpus) -> Iterator[str]:
     """Load as a stranger would, but never from the user's cache, and leave nothing in it."""
     manifest, card = corpus.manifest, corpus.folder / CARD
+    folder = str(corpus.folder.resolve())
+    if set(folder) & set("[*?"):
+        raise InputError(
+            f"`datasets` cannot load {folder}: it reads [, * and ? in a path as a pattern. "
+            "Move the folder."
+        )
     had_bars = datasets.is_progress_bar_enabled()
     datasets.disable_progress_bars()
     try:
@@ -208,7 +214,6 @@ def _loading(corpus: Corpus) -> Iterator[str]:
             expected = {split: manifest.rows(config, split) for split in splits}
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
                 try:
-                    folder = str(corpus.folder.resolve())
                     rows = datasets.load_dataset(folder, config, cache_dir=cache).num_rows
                 except Exception as error:  # `datasets` has no base class for its errors.
                     yield f"{card}: config {config!r} does not load: {error.__cause__ or error}"

@@ -83,6 +83,13 @@ def test_a_manifest_or_card_that_is_wrong_is_named(folder, name, old, new, messa
         verify(folder)
 
 
+def test_a_path_that_datasets_cannot_load_is_blamed_and_others_load(folder):
+    folder = folder.rename(folder.with_name("my plots é"))
+    assert verify(folder).rows == 3
+    with pytest.raises(InputError, match="Move the folder"):
+        verify(folder.rename(folder.with_name("plots [old]")))
+
+
 def test_a_card_may_be_added_to(folder):
     edit(folder / "README.md", "## Limits", "Write to us.\n\n## Limits")
     assert verify(folder).card_edited
