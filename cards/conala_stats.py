@@ -125,7 +125,7 @@ def _split_stats(
         bodies, snippets = batch["body"].to_pylist(), batch["snippet"].to_pylist()
         counted = counted_questions[here]
         spans = batch["spans"].filter(counted)
-        _count_body_tokens(list(compress(bodies, counted)), spans, tokenizer, values)
+        _count_body_tokens(list(compress(bodies, counted.tolist())), spans, tokenizer, values)
         for name in ("intent", "snippet"):
             values[name] += tokenizer.count(batch[name].filter(counted_rows[here]).to_pylist())
         values["verbatim"] += [

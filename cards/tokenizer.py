@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 lazy import huggingface_hub
 lazy import tokenizers
-lazy from huggingface_hub.utils import httpx
+lazy from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
 from codecorpora.errors import InputError
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 lazy import huggingface_hub
-lazy from huggingface_hub.utils import httpx
+lazy from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
 from codecorpora.errors import InputError
 from codecorpora.manifest import file_sha256

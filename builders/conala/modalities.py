@@ -120,7 +120,9 @@ def split_html(html: str, parser: etree.HTMLParser | None = None) -> Body:
     """Every character of the post, and a newline wherever only a tag ended a line."""
     if len(html) > MAX_TAG_CHARACTERS and _HUGE_TAG.search(html):
         raise PastLimit(f"has a tag of over {MAX_TAG_CHARACTERS:,} characters")
-    root = etree.fromstring(f"<body>{html}".encode(), parser or html_parser())
+    parser = parser or html_parser()
+    parser.feed(f"<body>{html}".encode())
+    root = parser.close()
     writer = BodyWriter()
     _walk(root[:], TEXT, -1, writer)
     # What follows a stray </html> becomes another root.

@@ -19,7 +19,9 @@ CHUNK_BYTES = 192 << 20
 
 def _in_few_chunks(tables: Iterable[pa.Table]) -> pa.Table:
     """Rows are quicker to take from one chunk, but making a chunk needs its size twice over."""
-    chunks, waiting, size = [], [], 0
+    chunks: list[pa.Table] = []
+    waiting: list[pa.Table] = []
+    size = 0
     for table in tables:
         if size >= CHUNK_BYTES:
             chunks.append(pa.concat_tables(waiting).combine_chunks())
