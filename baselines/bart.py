@@ -60,6 +60,8 @@ def run(args: argparse.Namespace) -> None:
         split=args.split,
         seed=args.seed,
         trains=not args.predict_only,
+        # The 60 models of the ablations would fill 33 GB.
+        saves_model=not (args.predict_only or args.ablations),
     )
     hardware = Hardware.choose(args.device, args.precision)
 
@@ -74,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
         experiment, corpus[args.config], args.out, hardware, args.checkpoint_seconds
     )
     print_json(scores) if args.json else print(format_scores(scores))
-    print(f"scores, predictions and the model are in {result.folder}", file=sys.stderr)
+    print(f"the results are in {result.folder}", file=sys.stderr)
     if args.push:
         print(f"uploaded to {upload(result.model, args.push)}", file=sys.stderr)
 

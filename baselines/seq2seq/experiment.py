@@ -1,4 +1,4 @@
-"""One run from end to end: train, save the model, predict and score."""
+"""One run from end to end: train, predict, score and save the model."""
 
 import dataclasses
 import hashlib
@@ -15,7 +15,7 @@ from codecorpora.baselines.seq2seq.recipes import Recipe
 from codecorpora.baselines.training.data import digest, load_splits, require_splits
 from codecorpora.baselines.training.runs import Run, open_run
 from codecorpora.corpus import Row
-lazy from codecorpora.baselines.seq2seq.model import encode, load_pretrained, save_trained
+lazy from codecorpora.baselines.seq2seq.model import encode, load_pretrained, note_training
 lazy from codecorpora.baselines.seq2seq.objective import make_task
 lazy from codecorpora.baselines.seq2seq.predict import predict
 lazy from codecorpora.baselines.training.hardware import Hardware
@@ -37,6 +37,7 @@ class Experiment:
     split: str
     seed: int
     trains: bool
+    saves_model: bool
 
 
 def load_corpus(data: str, config: str, split: str) -> Splits:
@@ -85,7 +86,7 @@ def _carry_out(
             checkpoint=run.checkpoint,
             checkpoint_seconds=checkpoint_seconds,
         )
-        save_trained(model, tokenizer, recipe, examples, run.model)
+        note_training(model, recipe, examples)
 
     rows = splits[experiment.split]
     predictions = predict(model, tokenizer, rows, inputs=inputs, recipe=recipe, hardware=hardware)
@@ -96,7 +97,9 @@ def _carry_out(
         "training_rows_with_body": sum(bool(row["body"]) for row in splits["train"]),
         "hardware": str(hardware),
     }
-    if experiment.trains:
+    if experiment.saves_model:
+        model.save_pretrained(run.model)
+        tokenizer.save_pretrained(run.model)
         write_card(run.model, dataclasses.asdict(experiment), scores)
     run.finish(predictions, scores)
     return scores

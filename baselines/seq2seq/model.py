@@ -1,7 +1,6 @@
 """Load a pretrained model, and turn the corpus's rows into its tokens."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -18,7 +17,7 @@ from codecorpora.render import render_conala
 
 def load_pretrained(name: str, recipe: Recipe) -> tuple[Any, Any]:
     """The model, set up for the recipe, and its tokenizer."""
-    transformers.logging.disable_progress_bar()
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         config = transformers.AutoConfig.from_pretrained(name)
         if not recipe.inner_dropout:
@@ -40,12 +39,10 @@ def load_pretrained(name: str, recipe: Recipe) -> tuple[Any, Any]:
     return model, tokenizer
 
 
-def save_trained(model: Any, tokenizer: Any, recipe: Recipe, learnt: Batch, folder: Path) -> None:
+def note_training(model: Any, recipe: Recipe, learnt: Batch) -> None:
     """The config records how the model learnt, which prediction must follow."""
     model.config.intent_slots = recipe.slots
     model.config.snippet_tokens = target_tokens(learnt).tolist() if recipe.shortlist else None
-    model.save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
 
 
 def slots_of(row: Row, recipe: Recipe) -> Slots:

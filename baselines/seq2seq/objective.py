@@ -59,7 +59,7 @@ def _losses(
         else:
             drawn = torch.randint(model.get_output_embeddings().out_features, [RANDOM_TOKENS])
             known = torch.cat([shortlist, drawn]).to(model.device)
-            tokens = torch.cat([known, inputs["input_ids"].flatten()]).unique()
+            tokens = torch.unique(torch.cat([known, inputs["input_ids"].flatten()]))
             with narrowed(model, tokens):
                 logits = model(**inputs, use_cache=False).logits
             wanted = torch.searchsorted(tokens, labels[real])

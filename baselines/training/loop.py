@@ -1,6 +1,7 @@
 """The training loop. A run that is killed and resumed ends with the same weights."""
 
 import math
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -129,7 +130,16 @@ def _end_epoch[Batch](
 
 def _save(path: Path, state: dict[str, Any], model: nn.Module, **more: object) -> None:
     partial = path.with_suffix(".partial")
-    # Through a Python file, a full disk is an OSError that names the cause.
-    with partial.open("wb") as file:
-        torch.save(state | more | {"model": model.state_dict()}, file)
-    partial.replace(path)
+    try:
+        with partial.open("wb") as file:
+            torch.save(state | more | {"model": model.state_dict()}, file)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except (OSError, RuntimeError) as error:  # torch reports a failed write as either
+        raise InputError(
+            f"{path} could not be written ({error.__context__ or error}). "
+            "Check the disk's free space, then run the same command to resume."
+        ) from error
+    finally:
+        partial.unlink(missing_ok=True)

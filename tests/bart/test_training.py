@@ -1,6 +1,7 @@
 """The parts that both baselines share."""
 
 import json
+from pathlib import Path
 
 import pytest
 import torch
@@ -57,6 +58,18 @@ def test_resuming_changes_nothing(tmp_path, stop_at):
     resumed_log, _, resumed = fit(tmp_path / "cut.pt", stop_at=(0, 0))
     assert resumed.equal(whole)
     assert resumed_log == log
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_keeps_the_last_checkpoint(tmp_path):
+    checkpoint = tmp_path / "checkpoint.pt"
+    with pytest.raises(KeyboardInterrupt):
+        fit(checkpoint, stop_at=(1, 1))
+    last = checkpoint.read_bytes()
+    checkpoint.with_suffix(".partial").symlink_to("/dev/full")
+    with pytest.raises(InputError, match="No space left"):
+        fit(checkpoint)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [last]
 
 
 def test_the_rate_rises_then_falls_in_a_line():
