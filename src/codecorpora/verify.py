@@ -24,9 +24,6 @@ _MODALITIES = ("text", "inline_code", "code_block")
 _MARKS = ("VAR", "DF", "STR")
 _MARKED_COLUMNS = ("prefix", "local_context", "distant_context")
 _COPY = ("description", "comments", "program")
-_APART_BY: frozendict[str, list[tuple[str, ...]]] = frozendict(
-    repository=[("repository",), _COPY], notebook=[("repository", "path"), _COPY], given=[_COPY]
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,7 +169,8 @@ def _keys_kept_apart(manifest: Manifest) -> list[tuple[str, ...]]:
         return []
     if manifest.corpus == "conala_bodies":
         return [("question_id",)]
-    return _APART_BY.get(manifest.settings.get("split_by", ""), _APART_BY["repository"])
+    # JuICe's own splits share repositories.
+    return [_COPY] if manifest.settings.get("split_by") == "given" else [("repository",), _COPY]
 
 
 def _splits_apart(corpus: Corpus) -> Iterator[str]:

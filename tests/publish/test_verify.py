@@ -154,8 +154,7 @@ def test_a_question_may_be_in_two_splits_only_under_paper(write_corpus):
 @pytest.mark.parametrize(
     ("shared", "refused_by", "allowed_by"),
     [
-        ({"repository": "repository-a", "path": "other.ipynb"}, "repository", "notebook"),
-        ({"repository": "repository-a"}, "notebook", "given"),
+        ({"repository": "repository-a", "path": "other.ipynb"}, "repository", "given"),
         ({"description": "Draw a", "program": "plt.hist(a)"}, "given", None),
     ],
 )
