@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+# A string that is never closed runs to the end, so that no stretch is scanned twice.
 _QUOTED = r"""
-    '''(?:[^'\\]|\\[\s\S]|'(?!''))*+''' | \"\"\"(?:[^"\\]|\\[\s\S]|"(?!""))*+\"\"\"
-  | '(?:[^'\\\n]|\\[\s\S])*+' | "(?:[^"\\\n]|\\[\s\S])*+" """
+    '''(?:[^'\\]|\\[\s\S]|'(?!''))*+(?:''')? | \"\"\"(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:\"\"\")?
+  | '(?:[^'\\\n]|\\[\s\S])*+'? | "(?:[^"\\\n]|\\[\s\S])*+"? """
 # A formatted string may hold its own kind of quote between braces.
 _FORMATTED = r"""
     (?:[fFtT][rR]?|[rR][fFtT]) (?P<quote>['"]) (?!(?P=quote){2})

@@ -68,7 +68,7 @@ def _normalised(code: str) -> Spelling:
             if isinstance(node, ast.Constant):
                 node.kind = None
     nodes = collect([tree])
-    return Spelling(ast.unparse(tree), frozenset(nodes.names) - frozenset(nodes.local_names))
+    return Spelling(ast.unparse(tree), frozenset(nodes.names) - nodes.local_names)
 
 
 def _value(node: cst.BaseExpression, scope: Scope) -> Value:

@@ -150,7 +150,7 @@ class CellWalk:
         data = [part for drawing in drawings for _, part in drawing.arguments]
         names = {*part.names for part in data}
         libraries = {drawing.form.function.partition(".")[0] for drawing in drawings}
-        if names & self._changed or names & set(nodes.local_names):
+        if names & self._changed or names & nodes.local_names:
             self._drop = Drop.DATA_CHANGED
         elif self._first.branches[: len(place.branches)] != place.branches:
             self._drop = Drop.CONDITIONAL_PLOT

@@ -174,6 +174,7 @@ OLD = {
     ("other", "plt.vlines(t[1:], 0, h)"): ["ax.vlines(t[1:], 0, h, lw=5)\nax.vlines(m, 0, 1)"],
     ("pie", "plt.pie(df['age'])"): ["px.pie(df, values='age', names='team')"],
     ("other", "sns.pairplot(nums)"): ["pd.scatter_matrix(nums)", "sns.pairplot(nums, hue='age')"],
+    ("other", "plt.plot(df[['age', 'height']], y)"): ["ax.plot(df[['age','height']], y)"],
     ("other", "plt.plot(df.size, grid.age)"): ["plt.plot(df.size, grid.age)"],
     ("other", "plt.plot(totals.index, totals.values)"): ["plt.plot(totals.index, totals.values)"],
     ("other", "plt.hist(y)\nplt.plot(x, z)"): ["plt.hist(y)\nplt.plot(x, z)"],

@@ -88,6 +88,8 @@ def transform(items: Sequence[Item], *, local_cells: int) -> Tables:
             continue
         try:
             outcomes = list(_outcomes(notebook, opened.is_record, local_cells))
+        except ImportError, MemoryError, OSError:
+            raise
         except Exception:
             # A fault of ours must not cost hours of a large build. The ledger names the notebook.
             notebooks.append(entry | {"unreadable": "canonicalizer_fault"})

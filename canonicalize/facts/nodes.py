@@ -13,7 +13,7 @@ class Nodes:
     names: list[str] = field(default_factory=list)
     calls: list[ast.Call] = field(default_factory=list)
     accesses: list[ast.Attribute | ast.Subscript] = field(default_factory=list)
-    local_names: list[str] = field(default_factory=list)
+    local_names: set[str] = field(default_factory=set)
     """Bound by a comprehension, a lambda or `:=`."""
     walruses: list[ast.NamedExpr] = field(default_factory=list)
     depth: int = 0
@@ -46,11 +46,11 @@ def collect(roots: Iterable[ast.AST]) -> Nodes:
 
 def _descend(node: ast.AST, found: Nodes, below: list[object]) -> None:
     if isinstance(node, ast.comprehension | ast.NamedExpr):
-        found.local_names += collect([node.target]).names
+        found.local_names.update(collect([node.target]).names)
         if isinstance(node, ast.NamedExpr):
             found.walruses.append(node)
     elif isinstance(node, ast.arg):
-        found.local_names.append(node.arg)
+        found.local_names.add(node.arg)
     fields = _CHILD_FIELDS.get(type(node))
     if fields is None:
         fields = tuple(name for name in node._fields if name not in _NO_EXPRESSIONS)

@@ -18,12 +18,13 @@ _LABEL_NODES = (ast.Constant, ast.List)
 def learn(nodes: Nodes, scope: Scope) -> None:
     for name in nodes.names:
         scope.touch(name)
+    called = {call.func for call in nodes.calls}
     # Innermost first, which is the order in which they are read.
     for node in sorted(nodes.accesses, key=lambda node: (node.end_lineno, node.end_col_offset)):
         if isinstance(node, ast.Subscript):
             _learn_key(node, nodes, scope)
         elif isinstance(node.value, ast.Name) and node.value.id not in nodes.local_names:
-            _learn_attribute(node.value.id, node, nodes, scope)
+            _learn_attribute(node.value.id, node.attr, scope, is_called=node in called)
     for call in nodes.calls:
         if isinstance(call.func, ast.Attribute):
             _learn_arguments(call, call.func, scope)
@@ -66,14 +67,14 @@ def _learn_key(node: ast.Subscript, nodes: Nodes, scope: Scope) -> None:
             _add_columns(name, infer(key, scope).labels(), scope)
 
 
-def _learn_attribute(name: str, node: ast.Attribute, nodes: Nodes, scope: Scope) -> None:
+def _learn_attribute(name: str, attribute: str, scope: Scope, *, is_called: bool) -> None:
     value = scope[name]
     if value.kind is Kind.FRAME:
-        if frames.is_column(node.attr) and all(call.func is not node for call in nodes.calls):
-            _add_columns(name, (node.attr,), scope)
+        if frames.is_column(attribute) and not is_called:
+            _add_columns(name, (attribute,), scope)
     elif value.kind in VAGUE_KINDS or value.kind is Kind.FRAME_OR_SERIES:
-        is_pandas = node.attr in frames.PANDAS_EVIDENCE
-        if node.attr in frames.FRAME_EVIDENCE or (is_pandas and value.kind is Kind.KEYED):
+        is_pandas = attribute in frames.PANDAS_EVIDENCE
+        if attribute in frames.FRAME_EVIDENCE or (is_pandas and value.kind is Kind.KEYED):
             scope.bind(name, Value(Kind.FRAME, columns=value.columns))
         elif is_pandas:
             scope.bind(name, Value(Kind.FRAME_OR_SERIES))

@@ -57,8 +57,10 @@ def trace(form: Form, x: Term | None, y: Term) -> list[Drawing]:
     for series in y.columns():
         if form is not LINE and series.kind is Kind.FRAME and not x:
             raise Undrawable(Drop.UNKNOWN_COLUMNS)
-        if x or form is LINE:
-            drawings.append(form(*filter(None, (*(x.columns()[:1] if x else ()), series))))
+        if x:
+            drawings.append(form(x.alone(), series))
+        elif form is LINE:
+            drawings.append(form(series))
         else:
             is_indexed = series.kind in PANDAS_KINDS
             drawings.append(form(series.index() if is_indexed else series.positions(), series))

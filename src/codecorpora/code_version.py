@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 _PACKAGES = ("codecorpora", "codecorpora.builders", "codecorpora.canonicalize")
-_LIBRARIES = ("fissix", "libcst", "lxml", "msgspec", "nbformat", "pyarrow")
+_LIBRARIES = ("detect-secrets", "fissix", "libcst", "lxml", "msgspec", "nbformat", "pyarrow")
 
 
 @cache
