@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from codecorpora.canonicalize.drawings import Drawing
+from codecorpora.canonicalize.drawings import Drawing, Form
 from codecorpora.canonicalize.facts.values import VECTOR_KINDS, Kind, Value
 from codecorpora.canonicalize.outcomes import Drop, Undrawable
 from codecorpora.canonicalize.terms import Term
@@ -96,6 +96,14 @@ class Call:
     def refuse_if_given(self, *names: str) -> None:
         if self.has(*names):
             raise Undrawable(Drop.NO_CANONICAL_FORM)
+
+    def running(self, form: Form) -> Form:
+        """A running total, or its complement, is another picture of the same distribution."""
+        for name in ("cumulative", "complementary"):
+            if self.has(name) and self.option(name):
+                option = ", ".join(filter(None, (form.option, f"{name}=True")))
+                return replace(form, option=option)
+        return form
 
     def maybe(self, *names: str) -> Term | None:
         """Data, with a column's label looked up in `data=`."""

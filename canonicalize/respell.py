@@ -86,7 +86,7 @@ def whole_column(node: cst.BaseExpression, scope: Scope) -> cst.Subscript | None
             code_of(function) == "list" or _value(function, scope).name in _LISTING_FUNCTIONS
         ):
             return whole_column(inner, scope)
-    match _as_column(node, scope):
+    match as_column(node, scope):
         case (
             cst.Subscript(
                 value=owner, slice=[cst.SubscriptElement(slice=cst.Index(value=key))]
@@ -96,7 +96,7 @@ def whole_column(node: cst.BaseExpression, scope: Scope) -> cst.Subscript | None
     return None
 
 
-def _as_column(node: cst.BaseExpression, scope: Scope) -> cst.BaseExpression:
+def as_column(node: cst.BaseExpression, scope: Scope) -> cst.BaseExpression:
     """`df.age`, `df.loc[:, 'age']` and `df.get('age')` as `df['age']`; anything else as it is."""
     key: cst.BaseExpression
     match node:
@@ -114,8 +114,9 @@ def _as_column(node: cst.BaseExpression, scope: Scope) -> cst.BaseExpression:
                 cst.SubscriptElement(slice=cst.Index(value=key)),
             ],
         ):
-            kind = _value(key, scope).kind
-            if kind is not Kind.TEXT and not (kind is Kind.ITEM and indexer == "loc"):
+            label = _value(key, scope)
+            is_label = label.kind is Kind.TEXT or label.is_label_list()
+            if not is_label and not (label.kind is Kind.ITEM and indexer == "loc"):
                 return node
         case cst.Call(
             func=cst.Attribute(value=owner, attr=cst.Name(value="get")),
@@ -129,7 +130,7 @@ def _as_column(node: cst.BaseExpression, scope: Scope) -> cst.BaseExpression:
 
 def _respelled(node: cst.BaseExpression, scope: Scope) -> cst.BaseExpression:
     """Columns respelled throughout. The usual shapes are followed directly, as a visit is slow."""
-    node = _as_column(node, scope)
+    node = as_column(node, scope)
     match node:
         case cst.Name() | cst.SimpleString():
             return node
@@ -170,5 +171,5 @@ class _ColumnSpeller(cst.CSTTransformer):
 
     def on_leave(self, original_node: cst.CSTNodeT, updated_node: cst.CSTNodeT) -> cst.CSTNodeT:
         if isinstance(updated_node, cst.BaseExpression) and original_node not in self._methods:
-            return _as_column(updated_node, self._scope)  # type: ignore[return-value]
+            return as_column(updated_node, self._scope)  # type: ignore[return-value]
         return updated_node

@@ -11,6 +11,7 @@ from codecorpora.canonicalize.facts.scope import Scope
 from codecorpora.canonicalize.facts.values import Kind, Value
 from codecorpora.canonicalize.respell import (
     Spelling,
+    as_column,
     code_of,
     node_of,
     spell,
@@ -95,7 +96,7 @@ class Term:
         return self.code if self.code.isidentifier() else f"({self.code})"
 
     def _key(self) -> Term | None:
-        match self.node:
+        match as_column(self.node, self.scope):
             case cst.Subscript(slice=[cst.SubscriptElement(slice=cst.Index(value=key))]):
                 return self.beside(key)
         return None
@@ -103,7 +104,7 @@ class Term:
     def _selected_from(self) -> Term | None:
         if self.code.count("[") < 2:
             return None
-        match self.node:
+        match as_column(self.node, self.scope):
             case cst.Subscript(
                 value=owner, slice=[cst.SubscriptElement(slice=cst.Index(cst.List() as key))]
             ) if self.beside(key).value.is_label_list():

@@ -88,6 +88,11 @@ RUNNABLE = {
     ("histogram", "plt.hist(df['age'])\nplt.hist(df['height'])"): [
         "df.hist(column=['age', 'height'])",
         "df[['age', 'height']].hist()",
+        "df.loc[:, ['age', 'height']].hist()",
+    ],
+    ("histogram", "plt.hist(df['age'], cumulative=True)"): [
+        "df.age.hist(cumulative=1)",
+        "sns.histplot(df, x='age', bins=10, cumulative=True)",
     ],
     ("histogram", "plt.hist(df[column])"): [
         "df.hist(column)",
@@ -172,6 +177,7 @@ OLD = {
     COUNT: ["sns.countplot(df.team)", "sns.factorplot('team', data=df, kind='count')"],
     MEANS: ["sns.barplot('team', 'income', data=df)"],
     ("other", "plt.vlines(t[1:], 0, h)"): ["ax.vlines(t[1:], 0, h, lw=5)\nax.vlines(m, 0, 1)"],
+    ("other", "plt.ecdf(y, complementary=True)"): ["sns.ecdfplot(y, complementary=True)"],
     ("pie", "plt.pie(df['age'])"): ["px.pie(df, values='age', names='team')"],
     ("other", "sns.pairplot(nums)"): ["pd.scatter_matrix(nums)", "sns.pairplot(nums, hue='age')"],
     ("other", "plt.plot(df[['age', 'height']], y)"): ["ax.plot(df[['age','height']], y)"],

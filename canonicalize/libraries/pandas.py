@@ -96,7 +96,7 @@ def _distribution(form: Form) -> Draw:
     def draw(call: Call) -> Iterator[Drawing]:
         call.refuse_if_given("weights")
         for y in _ys(call):
-            yield from each(form, y)
+            yield from each(call.running(form), y)
 
     return draw
 

@@ -65,7 +65,7 @@ def _distribution(one: Form, grouped: Form | None = None) -> Draw:
                 raise Undrawable(Drop.NO_CANONICAL_FORM)
             return [grouped(x=call.data("x"), y=call.data("y"))]
         name = next(filter(call.has, ("x", "y")), "data")
-        return [*each(one, series) for series in _series(call, name)]
+        return [*each(call.running(one), series) for series in _series(call, name)]
 
     return draw
 

@@ -29,7 +29,7 @@ def takes(form: Form, required: str, optional: str = "", *, unless: str = "") ->
 def distribution(form: Form, name: str) -> Draw:
     def draw(call: Call) -> Iterator[Drawing]:
         call.refuse_if_given("weights")
-        return each(form, call.data(name))
+        return each(call.running(form), call.data(name))
 
     return draw
 

@@ -52,7 +52,7 @@ def _one_or_two(one: Form, two: Form | None = None) -> Draw:
         x, y = _xy(call)
         if x and y:
             return _pair(two or one)(call)
-        return each(one, x or y or call.data("data"), is_one=bool(x or y))
+        return each(call.running(one), x or y or call.data("data"), is_one=bool(x or y))
 
     return draw
 
