@@ -26,6 +26,7 @@ _CONVENTIONS = frozendict(
     pd=imported("pandas"),
     np=imported("numpy"),
     px=imported("plotly.express"),
+    go=imported("plotly.graph_objects"),
     fig=FIGURE,
 )
 _AXES_NAME = re.compile(r"ax(?:\d*|s|es)")

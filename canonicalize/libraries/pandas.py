@@ -35,6 +35,13 @@ def _ys(call: Call) -> list[Term]:
     """The series drawn. A frame stands for its columns where the call does not list them."""
     table, x = call.data("data"), call.get("x")
     if table.kind is Kind.SERIES:
+        # A series ignores `y`, but under columns of two levels `df['a']` is a frame.
+        if (
+            (y := call.get("y"))
+            and table.is_labelled()
+            and y.spelling().text not in table.spelling().text
+        ):
+            raise Undrawable(Drop.UNCLEAR_DATA)
         return [table]
     if chosen := call.get("y", "column"):
         return [_column(table, label) for label in chosen.labels()]

@@ -50,6 +50,7 @@ def test_spelling_gives_the_program_and_the_program_gives_itself(cell, plot_type
         ("plt.plot(x, y, **look)", Drop.UNKNOWN_OPTION),
         ("pd.crosstab(df.team, df.age).plot.bar()", Drop.UNKNOWN_COLUMNS),
         ("plt.plot(plt.hist(x)[0])", Drop.UNCLEAR_DATA),
+        ("df['loss'].plot.line(x='epoch', y='error')", Drop.UNCLEAR_DATA),
         ("plt.scatter(*grid)", Drop.UNCLEAR_DATA),
         ("plt.scatter(___, ...)", Drop.UNCLEAR_DATA),
         ("plt.scatter('age', 'income')", Drop.UNCLEAR_DATA),
@@ -93,6 +94,11 @@ def test_sketch_and_data():
     plot = canonicalize("plt.plot(x, df[column], x, np.log(df.age))", [SETUP])
     assert plot.sketch == "plt.plot(VAR, DF[VAR])\nplt.plot(VAR, np.log(DF[STR]))"
     assert plot.data == ["x", "df[column]", "np.log(df['age'])"]
+
+
+def test_conventions_fill_in_for_missing_imports():
+    cell = "px.line(df, x='a', y='b').add_trace(go.Scatter(x=df.a, y=df.c))"
+    assert canonicalize(cell).program == "plt.plot(df['a'], df['b'])\nplt.plot(df['a'], df['c'])"
 
 
 def test_context_may_end_inside_blocks():
