@@ -1,9 +1,11 @@
+import dataclasses
 import random
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import AutoModelForSeq2SeqLM, T5Config
 
 from codecorpora.baselines.seq2seq.ablations import resplit
 from codecorpora.baselines.seq2seq.batches import Example, cut_epoch, encoder_inputs, padded, passes
@@ -106,6 +108,25 @@ def test_search_scores_are_the_models_own_in_any_batch(loaded, memorised):
                 wanted = torch.tensor([*hypothesis.tokens[2:], model.config.eos_token_id])
                 loss = torch.nn.functional.cross_entropy(logits[0, 1:], wanted)
                 assert hypothesis.score == pytest.approx(-loss.item(), abs=1e-4)
+
+
+def test_the_loss_and_the_search_also_fit_t5(loaded):
+    _, examples = loaded
+    sizes = {"d_model": 32, "d_kv": 16, "d_ff": 32, "num_layers": 2, "num_heads": 2}
+    tokens = {"pad_token_id": 1, "eos_token_id": 2, "decoder_start_token_id": 1}
+    torch.manual_seed(0)
+    model = AutoModelForSeq2SeqLM.from_config(T5Config(vocab_size=400, **sizes, **tokens)).eval()
+    shortlisted = dataclasses.replace(RECIPES["default"], label_smoothing=0.0)
+    with torch.no_grad():
+        hypothesis = search(model, encoder_inputs(examples, 1, CPU), 3, 6)[0][-1]
+        written = [Example(examples[0].source, [*hypothesis.tokens[1:], 2])]
+        [full], [short] = (
+            make_task(model, written, [], recipe, 0).losses(written)
+            for recipe in (PAPER, shortlisted)
+        )
+    assert full.item() == pytest.approx(-hypothesis.score, abs=1e-4)
+    # Fewer rivals can only lower the loss.
+    assert 0 < short < full
 
 
 def test_each_row_keeps_to_its_own_shortlist(loaded):

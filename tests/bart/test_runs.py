@@ -10,7 +10,7 @@ import hub_stand_in
 import pytest
 import torch
 from safetensors.torch import load_file
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, T5Config
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from codecorpora.baselines import bart
 from codecorpora.baselines.seq2seq import ablations
@@ -55,20 +55,6 @@ def test_the_papers_recipe_learns_but_cannot_repeat_a_trigram(memorise, run_bart
     assert predictions[5].startswith("[0, 0")
     assert predictions[5] != pairs[5][1]
     assert "validation" in read(tmp_path / "scores.json")["training"]["epochs"][0]
-
-
-def test_another_architecture_trains_and_predicts(run_bart, tiny_bart, tmp_path):
-    tokenizer = AutoTokenizer.from_pretrained(tiny_bart)
-    config = T5Config(
-        vocab_size=len(tokenizer), d_model=32, d_kv=16, d_ff=32, num_layers=1, num_heads=2
-    )
-    config.update({"pad_token_id": 1, "eos_token_id": 2, "decoder_start_token_id": 1})
-    torch.manual_seed(0)
-    for part in (AutoModelForSeq2SeqLM.from_config(config), tokenizer):
-        part.save_pretrained(tmp_path / "t5")
-    quick = ["--epochs", 30, "--batch-size", 24, "--learning-rate", "3e-2", "--inputs", "intent"]
-    run_bart("--model", tmp_path / "t5", *quick, "--out", tmp_path / "run")
-    assert read(tmp_path / "run/scores.json")["bleu"] > 40
 
 
 def test_a_killed_run_resumes_to_the_same_weights(
