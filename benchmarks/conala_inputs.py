@@ -1,14 +1,12 @@
 """Made-up CoNaLa files of any size, and the measured command, for the two benchmarks."""
 
 import json
-import os
 import random
-import subprocess
-import sys
 from collections.abc import Iterable, Sequence
 from importlib import resources
 from pathlib import Path
-from resource import struct_rusage
+
+from measure import Usage, measure_command
 
 
 def sample_bodies() -> list[str]:
@@ -48,14 +46,5 @@ def write_pairs(folder: Path, question_ids: Sequence[int], mined_rows: int) -> l
     ]
 
 
-def measure_build(arguments: Sequence[str | Path], stdin: Iterable[bytes] = ()) -> struct_rusage:
-    """Run the whole command with one worker, and return what it used."""
-    command = [sys.executable, "-m", "codecorpora", "build", "conala", "--workers", "1", *arguments]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
-        assert process.stdin
-        with process.stdin:
-            process.stdin.writelines(stdin)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The build failed.")
-    return usage
+def measure_build(arguments: Sequence[str | Path], stdin: Iterable[bytes] = ()) -> Usage:
+    return measure_command("build", "conala", "--workers", "1", *arguments, stdin=stdin)

@@ -45,7 +45,7 @@ def main() -> None:
         arguments = [*pairs, "--dump", "-", "--all-mined", "--out", Path(scratch, "out")]
         usage = measure_build(arguments, dump(bodies, posts, wanted))
     print(f"{args.gigabytes:g} GB, {posts:,} posts, {args.mined:,} mined pairs")
-    print(f"{usage.ru_utime + usage.ru_stime:.1f} s, peak memory {usage.ru_maxrss / 1024:.0f} MiB")
+    print(f"{usage.processor:.1f} s, peak memory {usage.megabytes} MiB")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def main() -> None:
         usage = measure_build(
             [*pairs, "--questions", questions, "--all-mined", "--out", folder / "out"]
         )
-    build = usage.ru_utime + usage.ru_stime
+    build = usage.processor
     yardstick += yardstick_seconds(bodies[1::2])
 
     print(f"{len(bodies):,} bodies: build {build:.2f} s, yardstick {yardstick:.2f} s")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +16,12 @@ class Usage:
     megabytes: int
 
 
-def measure_command(*arguments: str | Path) -> Usage:
+def measure_command(*arguments: str | Path, stdin: Iterable[bytes] = ()) -> Usage:
     start = time.perf_counter()
     command = [sys.executable, "-m", "codecorpora", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        with process.stdin:
+            process.stdin.writelines(stdin)
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("The command failed.")

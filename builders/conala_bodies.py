@@ -1,16 +1,13 @@
 """Build conala_bodies: CoNaLa's pairs with the bodies of their Stack Overflow questions."""
 
 import argparse
-import gc
 from dataclasses import replace
 from pathlib import Path
-
-lazy import pyarrow as pa
 
 from codecorpora.builders.conala.options import FETCHED_NAME, MISSING_CHOICES, ConalaOptions, Dump
 from codecorpora.builders.options import add_build_options, options_from, print_result
 from codecorpora.command import positive, run_command
-from codecorpora.startup import skip_pandas
+from codecorpora.startup import tune_for_building
 lazy from codecorpora.builders.conala.build import build
 
 
@@ -83,16 +80,8 @@ def pair_options(args: argparse.Namespace) -> ConalaOptions:
     )
 
 
-def _tune_process() -> None:
-    skip_pandas()
-    # Arrow's own allocator costs a tenth more time here, and a quarter more memory.
-    pa.set_memory_pool(pa.system_memory_pool())
-    # A shard is thousands of small lists, and none is in a cycle.
-    gc.set_threshold(100_000)
-
-
 def run(args: argparse.Namespace) -> None:
-    _tune_process()
+    tune_for_building()
     conala = replace(
         pair_options(args),
         questions=tuple(args.questions),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from codecorpora.builders.options import add_build_options, options_from, print_result
 from codecorpora.command import run_command
+from codecorpora.startup import tune_for_building
 lazy from codecorpora.builders.plots.build import PlotOptions, build
 
 
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    tune_for_building()
     plots = PlotOptions(tuple(args.paths), args.local_cells, args.licenses)
     print_result(build(plots, options_from(args)), args)
 

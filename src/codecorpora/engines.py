@@ -15,7 +15,7 @@ lazy import distributed
 
 from codecorpora.code_version import code_version
 from codecorpora.errors import InputError
-from codecorpora.startup import skip_pandas
+from codecorpora.startup import tune_for_building
 
 CONNECT_SECONDS = 20
 WATCH_SECONDS = 5
@@ -66,7 +66,7 @@ def _serve_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    skip_pandas()
+    tune_for_building()
 
 
 class Pool:

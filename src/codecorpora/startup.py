@@ -1,5 +1,6 @@
 """Start-up savings for processes that are ours alone: commands and their workers."""
 
+import gc
 import sys
 
 lazy import pyarrow as pa
@@ -22,3 +23,11 @@ def skip_pandas() -> None:
         pa.array([])
     finally:
         sys.meta_path.remove(_NoPandas)
+
+
+def tune_for_building() -> None:
+    skip_pandas()
+    # Arrow's own allocator costs a tenth more time here, and a quarter more memory.
+    pa.set_memory_pool(pa.system_memory_pool())
+    # A shard is thousands of small lists and syntax trees, and none is in a cycle.
+    gc.set_threshold(100_000)
