@@ -176,7 +176,9 @@ OLD = {
     GROUPED_BOX: ["sns.boxplot('team', 'age', data=df)", "px.box(df, x='team', y='age')"],
     COUNT: ["sns.countplot(df.team)", "sns.factorplot('team', data=df, kind='count')"],
     MEANS: ["sns.barplot('team', 'income', data=df)"],
-    ("other", "plt.vlines(t[1:], 0, h)"): ["ax.vlines(t[1:], 0, h, lw=5)\nax.vlines(m, 0, 1)"],
+    ("other", "plt.vlines(t[1:], 0, h)"): [
+        "ax.vlines(t[1:], 0, h, lw=5)\nax.vlines(df.loc[:, 'age'].mean(), 0, 1)"
+    ],
     ("other", "plt.ecdf(y, complementary=True)"): ["sns.ecdfplot(y, complementary=True)"],
     ("pie", "plt.pie(df['age'])"): ["px.pie(df, values='age', names='team')"],
     ("other", "sns.pairplot(nums)"): ["pd.scatter_matrix(nums)", "sns.pairplot(nums, hue='age')"],

@@ -1,5 +1,6 @@
 """matplotlib: pyplot's functions, which are also the methods of an Axes."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from codecorpora.canonicalize import drawings as forms
@@ -10,6 +11,7 @@ from codecorpora.canonicalize.libraries.strokes import format_parts, stroke, tra
 from codecorpora.canonicalize.outcomes import Drop, Undrawable
 from codecorpora.canonicalize.terms import Term
 
+_SLICED = re.compile(r":[^][]*\]$")
 _ERRORBAR = pyplot("errorbar")
 _MATRICES = (forms.IMAGE, forms.HEATMAP, forms.CLUSTERMAP)
 
@@ -101,7 +103,9 @@ def _rules(form: Form, parameters: str) -> Rule:
 
     def draw(call: Call) -> Iterable[Drawing]:
         terms = map(call.data, parameters.split())
-        is_data = any(term.kind in VECTOR_KINDS or ":" in term.code for term in terms)
+        is_data = any(
+            term.kind in VECTOR_KINDS or _SLICED.search(term.spelling().text) for term in terms
+        )
         return takes(form, parameters)(call) if is_data else ()
 
     return Rule(parameters, draw)
