@@ -61,5 +61,5 @@ def padded(rows: Sequence[Arrays], name: str, device: torch.device) -> Tensor:
     for target, array in zip(batch, arrays, strict=True):
         target[tuple(map(slice, array.shape))] = array
     if batch.dtype == np.uint8:
-        batch = np.unpackbits(batch).reshape(*batch.shape[:-1], -1)
+        batch = np.unpackbits(batch.view(np.uint8)).reshape(*batch.shape[:-1], -1)
     return torch.from_numpy(batch).to(device)

@@ -125,4 +125,4 @@ def _sum(table: nn.Embedding, parts: Tensor) -> Tensor:
     """The embeddings along the last axis, added up."""
     bags = parts.flatten(end_dim=-2)
     summed = nn.functional.embedding_bag(bags, table.weight, mode="sum", padding_idx=0)
-    return summed.unflatten(0, parts.shape[:-1])
+    return torch.unflatten(summed, 0, parts.shape[:-1])

@@ -109,8 +109,8 @@ class PlotCoder(nn.Module):
         pooled = pooled.scatter_add(2, inputs.owners[:, None].expand_as(weights), weights)
         scores = pooled[..., 1:].clamp_min(1e-30).log()
         if steps.relations is None:
-            return scores.unflatten(1, shape)
-        scores = (scores + scores_of(self.name_query, memory.names)).unflatten(1, shape)
+            return torch.unflatten(scores, 1, shape)
+        scores = torch.unflatten(scores + scores_of(self.name_query, memory.names), 1, shape)
         queries: Tensor = self.relation_query(state).unflatten(-1, (self.pointers, -1))
         return scores + queries @ steps.relations.to(queries.dtype).mT
 

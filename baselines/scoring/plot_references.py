@@ -36,6 +36,17 @@ class _Cell(msgspec.Struct):
     repository: str | None = None
 
 
+class _Prefix(msgspec.Struct):
+    source: str
+
+
+class _Surroundings(msgspec.Struct):
+    """What an exported row needs for its context to be rebuilt."""
+
+    names: str
+    prefix: _Prefix
+
+
 def read_references(path: Path) -> list[Reference]:
     """Exported rows, `{source, context}` objects or strings. One with no id gets its index."""
     kind: Any = str | dict[str, Any]
@@ -58,6 +69,7 @@ def read_references(path: Path) -> list[Reference]:
 def _reference(record: dict[str, Any], index: int) -> Reference:
     cell = msgspec.convert(record, _Cell)
     if "names" in record:
+        msgspec.convert(record, _Surroundings)
         read = partial(canonicalize_in_row, row=record)
     else:
         read = partial(canonicalize, context=cell.context)

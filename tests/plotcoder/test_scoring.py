@@ -125,7 +125,8 @@ def test_references_may_be_rows_cells_or_strings(rows, tmp_path, capsys):
         ([], "no references"),
         (["plt.pie(v)", "x = 1"], "record 2: its source is not a plot"),
         ([{"snippet": "x"}], "record 1: .* `source`"),
-        ([{"source": "plt.pie(v)", "names": "{"}], "record 1"),
+        ([{"source": "plt.pie(v)", "names": "{}"}], "record 1: .* `prefix`"),
+        ([{"source": "plt.pie(v)", "names": "{", "prefix": {"source": ""}}], "record 1"),
         ([{"source": "plt.pie(v)", "id": 1}, "plt.pie(v)"], "the id '1' 2 times"),
     ],
 )
