@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
 from typing import TypedDict
 
 import numpy as np
@@ -122,14 +121,15 @@ def _split_stats(
         _count_modalities(
             batch.select(["spans", "has_accepted_answer"]).filter(is_question[here]), values
         )
-        bodies, snippets = batch["body"].to_pylist(), batch["snippet"].to_pylist()
-        counted = counted_questions[here]
-        spans = batch["spans"].filter(counted)
-        _count_body_tokens(list(compress(bodies, counted.tolist())), spans, tokenizer, values)
+        counted = batch.select(["body", "spans"]).filter(counted_questions[here])
+        _count_body_tokens(counted["body"].to_pylist(), counted["spans"], tokenizer, values)
         for name in ("intent", "snippet"):
             values[name] += tokenizer.count(batch[name].filter(counted_rows[here]).to_pylist())
+        # As bytes, which need no decoding.
+        snippets = pc.utf8_trim_whitespace(batch["snippet"]).cast(pa.binary()).to_pylist()
+        bodies = batch["body"].cast(pa.binary()).to_pylist()
         values["verbatim"] += [
-            snippet.strip() in body
+            snippet in body
             for snippet, body in zip(snippets, bodies, strict=True)
             if body is not None
         ]

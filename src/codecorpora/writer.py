@@ -11,6 +11,8 @@ from codecorpora.manifest import Shard, file_sha256
 
 ROW_GROUP_BYTES = 16 << 20
 SHARD_BYTES = 512 << 20
+# Rows are in no column's order, so minima and maxima would tell a reader nothing.
+_FORMAT = frozendict(compression="zstd", use_dictionary=False, write_statistics=False)
 
 
 def _slices(table: pa.Table) -> Iterator[pa.Table]:
@@ -42,10 +44,7 @@ def write_shards(folder: Path, stem: str, tables: Iterable[pa.Table]) -> dict[st
     for number, first in enumerate(groups):
         path = folder / "data" / f"{stem}.partial"
         rows = size = 0
-        with (
-            path.open("wb") as file,
-            pq.ParquetWriter(file, first.schema, compression="zstd", use_dictionary=False) as out,
-        ):
+        with path.open("wb") as file, pq.ParquetWriter(file, first.schema, **_FORMAT) as out:
             for group in chain([first], groups):
                 out.write_table(group)
                 rows, size = rows + group.num_rows, size + group.nbytes
