@@ -12,7 +12,6 @@ lazy from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
 from codecorpora.errors import InputError
 
-PAPER_TOKENIZER = "facebook/bart-base"
 _SYMBOLS = string.punctuation.replace("_", "").encode()
 _GAPS = _SYMBOLS + string.whitespace.encode()
 _IS_SYMBOL = np.isin(np.arange(256), list(_SYMBOLS)).tobytes()

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from codecorpora.errors import InputError
+from codecorpora.baselines.scoring.predictions import check_reference_ids
 from codecorpora.files import read_records
 from codecorpora.metrics import cheating
 from codecorpora.metrics.bleu import (
@@ -56,11 +56,7 @@ def read_references(path: Path) -> list[Reference]:
     for index, record in enumerate(read_records(path, kind)):
         row = Reference(record) if isinstance(record, str) else record
         references.append(msgspec.structs.replace(row, id=str(index if row.id is None else row.id)))
-    if not references:
-        raise InputError(f"{path} holds no references.")
-    [(commonest, times)] = Counter(row.id for row in references).most_common(1)
-    if times > 1:
-        raise InputError(f"{path} has the id {commonest!r} {times} times. Give each row its own.")
+    check_reference_ids(path, [str(row.id) for row in references])
     return references
 
 

@@ -1,6 +1,5 @@
 """What predicted plots are compared with: rows of a corpus, or plain code in a file."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any, Self
 
 import msgspec
 
+from codecorpora.baselines.scoring.predictions import check_reference_ids
 from codecorpora.canonicalize import Drop, Plot, canonicalize, canonicalize_in_row
 from codecorpora.corpus import Row
 from codecorpora.errors import InputError
@@ -58,11 +58,7 @@ def read_references(path: Path) -> list[Reference]:
             )
         except ValueError as error:
             raise InputError(f"{path}, record {index + 1}: {error}.") from error
-    if not references:
-        raise InputError(f"{path} holds no references.")
-    [(commonest, times)] = Counter(row.id for row in references).most_common(1)
-    if times > 1:
-        raise InputError(f"{path} has the id {commonest!r} {times} times. Give each row its own.")
+    check_reference_ids(path, [row.id for row in references])
     return references
 
 

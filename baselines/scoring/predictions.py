@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,15 @@ _FENCED = re.compile(
 class _Labelled(msgspec.Struct):
     id: str | int
     prediction: str | list[str]
+
+
+def check_reference_ids(path: Path, ids: Sequence[str]) -> None:
+    """Predictions are matched to a file's references by id, so each needs its own."""
+    if not ids:
+        raise InputError(f"{path} holds no references.")
+    [(commonest, times)] = Counter(ids).most_common(1)
+    if times > 1:
+        raise InputError(f"{path} has the id {commonest!r} {times} times. Give each row its own.")
 
 
 def read_predictions(path: Path, ids: Sequence[str]) -> list[list[str]]:

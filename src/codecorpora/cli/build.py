@@ -27,10 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.sample == bool(args.corpus):
         raise InputError("Give one of `build conala`, `build plots PATH` and `build --sample`.")
-    skip_pandas()
     if args.corpus:
         args.run(args)
         return
+    skip_pandas()
     options = options_from(args)
     results = build_sample(options.out or Path(), options)
     if "json" in args:
