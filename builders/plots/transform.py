@@ -73,7 +73,9 @@ class _Opened:
 
 
 def transform(items: Sequence[Item], *, local_cells: int) -> Tables:
-    notebooks, cells, rows = [], [], []
+    notebooks = []
+    cells: list[dict[str, Any]] = []
+    rows: list[dict[str, Any]] = []
     for number, item in enumerate(items):
         opened = _open_line(item) if isinstance(item, JuiceLine) else _open_file(item)
         origin = _origin(opened)
@@ -90,11 +92,7 @@ def transform(items: Sequence[Item], *, local_cells: int) -> Tables:
             continue
         try:
             outcomes = list(_outcomes(notebook, opened.is_record, local_cells))
-            made = {
-                cell: _row(opened, cell, outcome) | origin
-                for cell, outcome in outcomes
-                if isinstance(outcome, Example)
-            }
+            entries = [_entries(opened, cell, outcome) for cell, outcome in outcomes]
         except ImportError, MemoryError, OSError:
             raise
         except Exception:
@@ -103,17 +101,8 @@ def transform(items: Sequence[Item], *, local_cells: int) -> Tables:
             continue
         entry["is_python"] = notebook.is_python()
         notebooks.append(entry | _fingerprints(notebook, opened.is_record) if outcomes else entry)
-        for cell, outcome in outcomes:
-            summary = {
-                "notebook": number,
-                "position": cell.position,
-                "text": cell.source[:EXAMPLE_CHARACTERS],
-            }
-            if isinstance(outcome, Drop):
-                cells.append(summary | {"reason": outcome.value})
-            else:
-                rows.append(made[cell])
-                cells.append(summary | _for_selection(made[cell], outcome))
+        cells += (summary | {"notebook": number} for summary, _ in entries)
+        rows += (row | origin for _, row in entries if row)
     return {
         "notebooks": pa.Table.from_pylist(notebooks, NOTEBOOKS_SCHEMA),
         "cells": pa.Table.from_pylist(cells, CELLS_SCHEMA),
@@ -129,6 +118,17 @@ def _origin(opened: _Opened) -> dict[str, Any]:
         "license": opened.license,
         "url": opened.url if path == opened.path else None,
     }
+
+
+def _entries(
+    opened: _Opened, cell: Cell, outcome: Example | Drop
+) -> tuple[dict[str, Any], dict[str, Any] | None]:
+    """A cell's summary, and its row unless it is dropped."""
+    summary = {"position": cell.position, "text": cell.source[:EXAMPLE_CHARACTERS]}
+    if isinstance(outcome, Drop):
+        return summary | {"reason": outcome.value}, None
+    row = _row(opened, cell, outcome)
+    return summary | _for_selection(row, outcome), row
 
 
 def _for_selection(row: dict[str, Any], example: Example) -> dict[str, Any]:
