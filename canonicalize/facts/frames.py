@@ -83,7 +83,7 @@ def is_column(name: str) -> bool:
 
 
 def _as(kind: Kind, value: Value) -> Value:
-    return Value(kind, nested_index=value.nested_index)
+    return Value(kind, nested_index=value.nested_index, group_keys=value.group_keys)
 
 
 def attribute(value: Value, name: str) -> Value:
@@ -161,7 +161,7 @@ def method(value: Value, name: str, arguments: Sequence[Value], keywords: Keywor
         case "reset_index":
             if keywords.get("drop", UNKNOWN).constant:
                 return msgspec.structs.replace(value, nested_index=False)
-            return FRAME.with_columns(value.columns)
+            return Value(Kind.FRAME, group_keys=value.group_keys).with_columns(value.columns)
         case "value_counts":
             return Value(Kind.SERIES, nested_index=value.kind is Kind.FRAME)
         case "corr" | "cov" | "transpose" if value.kind is Kind.FRAME:
@@ -188,6 +188,7 @@ def _grouped(value: Value, name: str, by: Value, keywords: Keywords) -> Value:
         name="as_columns" if keywords.get("as_index", UNKNOWN).constant is False else "",
         columns=value.columns,
         nested_index=name == "groupby" and by.exact and len(by.items) > 1,
+        group_keys=by.labels() if name == "groupby" else (),
     )
 
 
@@ -238,7 +239,8 @@ def constructed(function: str, arguments: Sequence[Value], keywords: Keywords) -
             return FRAME.with_columns(named.labels(), exact=exact)
     data = keywords.get("data", arguments[0] if arguments else UNKNOWN)
     if function == "pandas.merge":
-        return FRAME.with_columns(tuple(*argument.columns for argument in arguments[:2]))
+        merged = Value(Kind.FRAME, group_keys=data.group_keys)
+        return merged.with_columns(tuple(*argument.columns for argument in arguments[:2]))
     if function.startswith("pandas.DataFrame") and "orient" not in keywords:
         return FRAME.with_columns(data.columns, exact=data.exact and bool(data.columns))
     return FRAME

@@ -52,6 +52,8 @@ class Value(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     items: tuple[Value, ...] = ()
     """A dict's values, a sequence's elements or, when not exact, one that stands for all."""
     nested_index: bool = False
+    group_keys: tuple[str, ...] = ()
+    """The columns by which its rows were grouped."""
 
     def with_columns(self, columns: tuple[str, ...], *, exact: bool = False) -> Value:
         unique = tuple(dict.fromkeys(columns))
@@ -60,6 +62,7 @@ class Value(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
             columns=unique[-MAX_COLUMNS:],
             exact=exact and len(unique) <= MAX_COLUMNS,
             nested_index=self.nested_index,
+            group_keys=self.group_keys,
         )
 
     def labels(self) -> tuple[str, ...]:

@@ -53,8 +53,18 @@ def _marks_or_lines(call: Call) -> Iterable[Drawing]:
     return _against_x(forms.LINE if "line" in mode else forms.SCATTER)(call)
 
 
+def _default_orientation(call: Call) -> str:
+    """Express lays bars on their side where `y` names the groups and `x` holds their numbers."""
+    frame, x, y = call.get("data"), call.get("x"), call.get("y")
+    if not (frame and x and y):
+        return "v"
+    keys = frame.value.group_keys
+    is_measure = x.value.labels() and not set(x.value.labels()) & set(keys)
+    return "h" if is_measure and y.value.constant in keys else "v"
+
+
 def _bar(call: Call) -> Iterable[Drawing]:
-    if call.option("orientation") == "h":
+    if call.option("orientation", default=_default_orientation(call)) == "h":
         return [forms.BARH(call.data("y"), x) for x in _series(call, "x")]
     if not call.has("x", "y") and call.data("data").kind is not Kind.SERIES:
         raise Undrawable(Drop.UNKNOWN_COLUMNS)

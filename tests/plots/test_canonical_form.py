@@ -97,6 +97,26 @@ def test_an_extreme_cell_costs_only_itself(expression):
     assert canonicalize("plt.plot(y)", [SETUP, f"x = {expression}"]).program == "plt.plot(y)"
 
 
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "df.groupby('team')['income'].mean().reset_index()",
+        "df.groupby(['team', 'age'], as_index=False)[['income']].sum().sort_values('income')",
+        "pd.merge(df.groupby('team').mean().reset_index(), df)",
+    ],
+)
+@pytest.mark.parametrize(
+    ("arguments", "program"),
+    [
+        ("x='income', y='team'", "plt.barh(t['team'], t['income'])"),
+        ("x='team', y='income'", "plt.bar(t['team'], t['income'])"),
+        ("x='income', y='team', orientation='v'", "plt.bar(t['income'], t['team'])"),
+    ],
+)
+def test_express_bars_lie_sideways_when_y_names_the_groups(summary, arguments, program):
+    assert canonicalize(f"px.bar(t, {arguments})", [SETUP, f"t = {summary}"]).program == program
+
+
 def test_sketch_and_data():
     plot = canonicalize("plt.plot(x, df[column], x, np.log(df.age))", [SETUP])
     assert plot.sketch == "plt.plot(VAR, DF[VAR])\nplt.plot(VAR, np.log(DF[STR]))"
