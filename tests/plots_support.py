@@ -1,9 +1,11 @@
 """Notebooks and corpora for the tests of juice_plots."""
 
 import json
+import os
 
 from codecorpora.builders.options import BuildOptions
 from codecorpora.builders.plots.build import PlotOptions, build
+from codecorpora.builders.plots.transform import transform
 from codecorpora.canonicalize.examples import Cell, read_plots
 from codecorpora.corpus import Corpus
 
@@ -63,6 +65,12 @@ def write_notebook(path, *cells, **metadata):
 
 def one_plot(topic):
     return [f"{topic} = [1, 2]", md(f"A histogram of {topic}."), f"plt.hist({topic})"]
+
+
+def dies_on_deadly_paths(items, **options):
+    if any("deadly" in item.path for item in items):
+        os._exit(1)
+    return transform(items, **options)
 
 
 def build_plots(out, *paths, licenses=None, **options):

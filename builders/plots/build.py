@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from codecorpora.builders.options import BuildOptions, BuildResult
 from codecorpora.builders.plots.exclusions import Exclusions
+from codecorpora.builders.plots.redaction import redact_text
 from codecorpora.builders.plots.selection import (
     JUICE_SPLITS,
     Notebook,
@@ -115,12 +116,16 @@ def _admit(
     remotes = {
         repository.name: repository.remote_name for repository in sources.repositories.values()
     }
+
+    def is_excluded(repository: str) -> bool:
+        return exclusions.covers(repository, remotes.get(repository))
+
     allowed = {name.strip().lower() for name in licenses or ()}
     admitted = []
     by_repository: defaultdict[str, list[Notebook]] = defaultdict(list)
     for notebook in read_summaries(shards):
         ledger.read("files", 1)
-        if exclusions.covers(notebook.repository, remotes.get(notebook.repository)):
+        if is_excluded(notebook.repository):
             ledger.drop_unlisted("files", "excluded", 1)
             continue
         if notebook.sha256:
@@ -131,9 +136,14 @@ def _admit(
             ledger.drop("files", "other_license", notebook.origin)
         else:
             admitted.append(notebook)
-    for origin in [*shard.crashed() for shard in shards]:
-        ledger.read("files", 1)
-        ledger.drop("files", "crashed_worker", origin)
+    if crashed := [*shard.crashed() for shard in shards]:
+        ledger.read("files", len(crashed))
+        owners = {name_of(file): file.repository for file in sources.notebooks}
+        for origin in crashed:
+            if origin in owners and is_excluded(owners[origin]):
+                ledger.drop_unlisted("files", "excluded", 1)
+            else:
+                ledger.drop("files", "crashed_worker", redact_text(origin))
     ledger.keep("files", len(admitted))
     if unmatched := sorted(exclusions.unmatched):
         # The card repeats the notes, so only the terminal gets the names.

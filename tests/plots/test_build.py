@@ -7,7 +7,15 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from plots_support import all_rows, build_plots, md, notebook, one_plot, write_notebook
+from plots_support import (
+    all_rows,
+    build_plots,
+    dies_on_deadly_paths,
+    md,
+    notebook,
+    one_plot,
+    write_notebook,
+)
 
 from codecorpora.builders.plots import notebooks
 from codecorpora.builders.plots.copies import near_copies
@@ -228,6 +236,20 @@ def test_an_excluded_folder_of_unknown_owner_leaves_no_trace(tmp_path, folder, c
     assert [row["repository"] for row in all_rows(corpus)] == ["kept"]
     assert caplog.messages == ["No input is from owner/mistyped."]
     assert not re.search("secret|mistyped", corpus.manifest.encode().decode())
+
+
+def test_a_notebook_that_kills_workers_is_still_excluded_and_redacted(tmp_path, monkeypatch):
+    for name in ("kept/a", "kept/deadly of ann@mail.org 1", "secret/deadly"):
+        write_notebook(tmp_path / f"in/{name}.ipynb", *one_plot("v"))
+    (tmp_path / "takedowns.txt").write_text("secret\n")
+    monkeypatch.setattr("codecorpora.builders.plots.build.transform", dies_on_deadly_paths)
+    corpus = build_plots(
+        tmp_path / "out", tmp_path / "in", exclude=tmp_path / "takedowns.txt", workers=2
+    )
+    assert corpus.manifest.ledger["files"].dropped == {"crashed_worker": 1, "excluded": 1}
+    listed = (tmp_path / "out/dropped.jsonl").read_text()
+    assert "deadly of user@example.com" in listed
+    assert "secret" not in listed
 
 
 def test_workers_give_the_same_bytes(tmp_path):
