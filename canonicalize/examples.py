@@ -120,9 +120,9 @@ class NotebookReader:
         names_before = self._scope.copy()
         taken: list[Callable[[str, str], Inputs]] = []
 
-        def take_inputs(walk: CellWalk, first_plot: ast.stmt) -> None:
+        def take_inputs(walk: CellWalk, first_plot: ast.stmt, marker: Marker) -> None:
             self._add_imports(walk.imports)
-            taken.append(self._inputs(code, first_plot, names_before))
+            taken.append(self._inputs(code, first_plot, marker, names_before))
 
         walk = CellWalk(code, self._scope, is_target, take_inputs)
         plot = walk.run()
@@ -152,14 +152,14 @@ class NotebookReader:
             self._distant += self._local.popleft()[1]
 
     def _inputs(
-        self, code: Code, first_plot: ast.stmt, names: Scope
+        self, code: Code, first_plot: ast.stmt, marker: Marker, names: Scope
     ) -> Callable[[str, str], Inputs]:
         """Holds on to what is known now, before the reader goes on."""
-        scope, imports = self._scope.copy(), list(self._imports)
+        imports = list(self._imports)
         local, distant = [snippet for snippet, _ in self._local], list(self._distant)
 
         def gather(description: str, comments: str) -> Inputs:
-            marker, tables = Marker(scope), list(scope.tables())[-MAX_SCHEMAS:]
+            tables = list(marker.scope.tables())[-MAX_SCHEMAS:]
             prefix = without_comments(code.before(first_plot)).rstrip("; \t\n").lstrip("\n")
             return {
                 "description": description,

@@ -16,17 +16,17 @@ class Marker:
     """Marks by what the scope knows now, so a name has one mark throughout a row."""
 
     def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+        self.scope = scope
         self._names: dict[str, str | None] = {}
 
     @cached_property
     def _columns(self) -> set[str]:
-        return {*value.columns for _, value in self._scope.tables()}
+        return {*value.columns for _, value in self.scope.tables()}
 
     def of_name(self, name: str) -> str | None:
         if name not in self._names:
-            kind = self._scope[name].kind
-            if kind in CODE_KINDS or (name in _BUILTINS and name not in self._scope.names):
+            kind = self.scope[name].kind
+            if kind in CODE_KINDS or (name in _BUILTINS and name not in self.scope.names):
                 self._names[name] = None
             else:
                 self._names[name] = "DF" if kind in TABLE_KINDS else "VAR"
@@ -40,7 +40,7 @@ class Marker:
                 is_key = owner and self.of_name(owner) == "DF"
                 mark = "STR" if is_key or text in self._columns else None
             else:
-                mark = "STR" if text in self._scope[owner].columns else None
+                mark = "STR" if text in self.scope[owner].columns else None
             if mark:
                 yield {"start": start, "end": end, "kind": mark}
 

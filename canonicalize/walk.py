@@ -79,13 +79,13 @@ def _own_parts(statement: ast.stmt) -> Sequence[ast.AST]:
 
 @dataclass(slots=True)
 class CellWalk:
-    """`before_first_plot` sees the scope as the prefix leaves it."""
+    """`before_first_plot` gets a marker of the scope as the prefix leaves it."""
 
     code: Code
     scope: Scope
     is_target: bool = True
     """Context is only learnt from."""
-    before_first_plot: Callable[[CellWalk, ast.stmt], None] | None = None
+    before_first_plot: Callable[[CellWalk, ast.stmt, Marker], None] | None = None
     imports: list[ast.stmt] = field(default_factory=list)
     names: dict[int, list[str]] = field(default_factory=dict)
     """For each top-level statement, by its place in the cell, the names that it uses."""
@@ -148,7 +148,7 @@ class CellWalk:
         if not self._first:
             self._first, self._marker = place, Marker(self.scope.copy())
             if self.before_first_plot:
-                self.before_first_plot(self, statement)
+                self.before_first_plot(self, statement, self._marker)
         self._drawings += drawings
         data = [part for drawing in drawings for _, part in drawing.arguments]
         names = {*part.names for part in data}
