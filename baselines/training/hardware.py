@@ -27,7 +27,11 @@ class Hardware:
         else:
             device, native = "cpu", torch.cpu._is_avx512_bf16_supported()
             _keep_freed_memory()
-        return cls(torch.device(device), native if precision == "auto" else precision == "bf16")
+        bf16 = native if precision == "auto" else precision == "bf16"
+        # On a processor without bf16, oneDNN's LSTM fails where torch's own works.
+        use_onednn = not bf16 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
+        torch.backends.mkldnn.enabled = use_onednn  # type: ignore[assignment]
+        return cls(torch.device(device), bf16)
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16)
