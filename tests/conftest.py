@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-# Set before the Hub libraries are imported: no test may reach a real service or the user's cache.
+# Before the Hub libraries are imported: no test may reach a real service, or depend on the user's
+# cache or settings.
+for _name in [name for name in os.environ if name.startswith("HF_")]:
+    del os.environ[_name]
 _hub_home = tempfile.TemporaryDirectory(prefix="codecorpora-hub-")
 os.environ |= {
     "HF_HOME": _hub_home.name,

@@ -15,14 +15,14 @@ from codecorpora.schemas import SCHEMAS
 @pytest.fixture(autouse=True)
 def reachable(monkeypatch):
     """The only addresses that a test may connect to."""
-    addresses, connect = set(), socket.create_connection
+    addresses, connect = set(), socket.socket.connect
 
-    def guarded(address, *args, **options):
+    def guarded(client, address):
         if address not in addresses:
             pytest.fail(f"tried to reach {address}")
-        return connect(address, *args, **options)
+        return connect(client, address)
 
-    monkeypatch.setattr(socket, "create_connection", guarded)
+    monkeypatch.setattr(socket.socket, "connect", guarded)
     return addresses
 
 

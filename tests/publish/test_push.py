@@ -34,6 +34,12 @@ def quick(monkeypatch):
     monkeypatch.setattr(hub_module, "verify", lambda _folder: None)
 
 
+def test_the_tests_notice_a_connection_that_they_did_not_allow(hub, reachable, folder, quick):
+    reachable.clear()
+    with pytest.raises(pytest.fail.Exception, match="tried to reach"):
+        push(folder)
+
+
 def test_push_load_rebuild_push_and_load_again(hub, build_conala, tmp_path):
     def functions(**options):
         data = load_dataset(NAME, "mined10k", cache_dir=tmp_path / "cache", **options)
