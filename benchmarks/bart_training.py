@@ -23,7 +23,7 @@ from codecorpora.baselines.seq2seq.experiment import load_corpus
 from codecorpora.baselines.seq2seq.model import encode, load_pretrained
 from codecorpora.baselines.seq2seq.objective import make_task
 from codecorpora.baselines.seq2seq.recipes import RECIPES
-from codecorpora.baselines.training.hardware import Hardware
+from codecorpora.baselines.training.hardware import Hardware, has_native_bf16
 from codecorpora.baselines.training.loop import train
 from codecorpora.command import positive, run_command
 from codecorpora.corpus import Row
@@ -101,6 +101,8 @@ def run(args: argparse.Namespace) -> None:
         "--recipe paper": lambda: ours(args.model, "paper"),
         "--recipe default": lambda: ours(args.model, "default"),
     }
+    if not has_native_bf16("cuda" if torch.cuda.is_available() else "cpu"):
+        del trainers["stock with bf16"]  # Emulated, it is many times slower than fp32.
     print(f"{len(rows)} rows with bodies, torch threads: {torch.get_num_threads()}")
     rates = {}
     for name, make in trainers.items():

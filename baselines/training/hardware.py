@@ -22,12 +22,10 @@ class Hardware:
         has_gpu = torch.cuda.is_available()
         if device == "cuda" and not has_gpu:
             raise InputError("--device cuda was given, but torch sees no GPU.")
-        if device != "cpu" and has_gpu:
-            device, native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            device, native = "cpu", torch.cpu._is_avx512_bf16_supported()
+        device = "cuda" if device != "cpu" and has_gpu else "cpu"
+        if device == "cpu":
             _keep_freed_memory()
-        bf16 = native if precision == "auto" else precision == "bf16"
+        bf16 = has_native_bf16(device) if precision == "auto" else precision == "bf16"
         # On a processor without bf16, oneDNN's LSTM fails where torch's own works.
         use_onednn = not bf16 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
         torch.backends.mkldnn.enabled = use_onednn  # type: ignore[assignment]
@@ -38,6 +36,12 @@ class Hardware:
 
     def __str__(self) -> str:
         return f"{self.device.type}, {'bf16' if self.bf16 else 'fp32'}"
+
+
+def has_native_bf16(device: str) -> bool:
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _keep_freed_memory() -> None:
