@@ -10,6 +10,7 @@ After a kill or Ctrl-C, the same command resumes.
 
 import argparse
 import dataclasses
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.size == "small":
+        # Its steps are too brief to share, and threads that wait for a busy core stall them.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
     changes: dict[str, Any] = {name: False for name in SWITCHES if not getattr(args, name)}
     changes |= FAITHFUL if args.faithful else {}
     if changes and (args.floor or args.model or args.ablations):

@@ -18,6 +18,8 @@ os.environ |= {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_UPDATE_DOWNLOAD_COUNTS": "0",
     "MPLBACKEND": "Agg",
+    # Tiny models gain nothing from threads, and crawl when another job holds a core.
+    "OMP_NUM_THREADS": "1",
 }
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
