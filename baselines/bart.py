@@ -18,6 +18,7 @@ from codecorpora.baselines.training.options import add_training_options, schedul
 from codecorpora.command import positive, print_json, run_command
 from codecorpora.errors import InputError
 from codecorpora.render import CONALA_INPUTS
+from codecorpora.startup import tune_for_training
 lazy from codecorpora.baselines.scoring.conala_table import format_scores
 lazy from codecorpora.baselines.seq2seq.ablations import format_table, run_ablations
 lazy from codecorpora.baselines.seq2seq.experiment import Experiment, load_corpus, run_experiment
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    tune_for_training()
     if args.ablations and (args.inputs or args.push or args.config != "curated"):
         raise InputError("--ablations makes many runs: leave out --inputs, --config and --push.")
     seeds = seed_count(args, 5)

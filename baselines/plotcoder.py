@@ -10,7 +10,6 @@ After a kill or Ctrl-C, the same command resumes.
 
 import argparse
 import dataclasses
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from codecorpora.baselines.pointer.design import FAITHFUL, SIZES
 from codecorpora.baselines.training.options import add_training_options, schedule_from, seed_count
 from codecorpora.command import positive, print_json, run_command
 from codecorpora.errors import InputError
+from codecorpora.startup import tune_for_training
 lazy from codecorpora.baselines.pointer.ablations import format_table, run_ablations
 lazy from codecorpora.baselines.pointer.experiment import (
     Experiment,
@@ -55,9 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.size == "small":
-        # Its steps are too brief to share, and threads that wait for a busy core stall them.
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
+    tune_for_training(is_small=args.size == "small")
     changes: dict[str, Any] = {name: False for name in SWITCHES if not getattr(args, name)}
     changes |= FAITHFUL if args.faithful else {}
     if changes and (args.floor or args.model or args.ablations):

@@ -35,3 +35,11 @@ def tune_for_building() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     # A shard is thousands of small lists and syntax trees, and few are in a cycle.
     gc.set_threshold(1_000_000)
+
+
+def tune_for_training(*, is_small: bool = False) -> None:
+    """Call this before torch loads."""
+    # A thread that spins while it waits stalls every step once another job holds a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    if is_small:  # Its steps are too brief to share.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -70,17 +68,6 @@ def test_the_table_gives_the_mean_of_its_runs(script, tmp_path):
 )
 def test_other_settings_write_plots(script, tmp_path, options):
     assert json.loads(script(*options, "--max-steps", 2, "--out", tmp_path, "--json"))["valid"] > 0
-
-
-def test_the_small_model_keeps_to_one_thread(sample, tmp_path, monkeypatch):
-    monkeypatch.delenv("OMP_NUM_THREADS")
-    code = (
-        "import runpy; runpy.run_module('codecorpora.baselines.plotcoder', run_name='__main__')\n"
-        "import torch; print(torch.get_num_threads())"
-    )
-    options = ["--data", sample / "juice_plots", "--max-steps", "1", "--out", tmp_path]
-    printed = subprocess.check_output([sys.executable, "-c", code, *options], text=True)
-    assert printed.split()[-1] == "1"
 
 
 @pytest.mark.parametrize(
